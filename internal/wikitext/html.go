@@ -1,0 +1,102 @@
+package wikitext
+
+import (
+	"regexp"
+	"strings"
+)
+
+// A role is what an HTML element does to prose.
+type role uint8
+
+const (
+	phrase role = iota + 1 // nothing
+	space                  // it parts words
+	block                  // it parts passages
+	item
+	quotation
+	table
+	title
+)
+
+// roles holds the elements that MediaWiki allows. Any other shows as written.
+var roles = func() map[string]role {
+	roles := map[string]role{}
+	for role, names := range map[role]string{
+		phrase: "abbr b bdi bdo big cite code data del dfn em font i ins kbd link mark meta q rb rp rt rtc ruby " +
+			"s samp small span strike strong sub sup time tt u var wbr",
+		space:     "br",
+		block:     "caption center div hr p td th tr",
+		item:      "dl ol ul",
+		quotation: "blockquote",
+		table:     "table",
+		title:     "h1 h2 h3 h4 h5 h6",
+	} {
+		for name := range strings.FieldsSeq(names) {
+			roles[name] = role
+		}
+	}
+	roles["li"], roles["dd"], roles["dt"] = block, block, block
+	for name := range extensions { // left unpaired
+		roles[name] = phrase
+	}
+	return roles
+}()
+
+var (
+	angles = setOf("<>")
+
+	// furniture matches the attributes of a hidden element, or of a banner
+	// whose template was substituted into the page.
+	furniture = regexp.MustCompile(`(?i)display\s*:\s*none|class\s*=[^=]*\b(ambox|boilerplate|dablink|hatnote|infobox|messagebox|metadata|navbox|noprint)\b`)
+)
+
+// element reads the HTML tag at i and returns its end, or i if there is none.
+func (l *layout) element(i int) int {
+	name, closing := tagName(l.text[i:])
+	role := roles[name]
+	if role == 0 {
+		return i
+	}
+	end := angles.find(l.text, i+1)
+	if end == len(l.text) || l.text[end] != '>' {
+		return i
+	}
+	attributes, step := l.text[i+1+len(name):end], 1
+	switch {
+	case closing:
+		step = -1
+	case role == space, name == "hr", strings.HasSuffix(attributes, "/"):
+		step = 0
+	}
+	if l.mutes > 0 {
+		if name == l.muted {
+			l.mutes += step
+		}
+		return end + 1
+	}
+	switch role {
+	case phrase:
+		l.cover(i, end+1)
+	case space:
+		l.say(" ")
+	case title:
+		if to := angles.find(l.text, end+1); step > 0 && strings.HasPrefix(l.text[to:], "</"+name) {
+			l.heading(int(name[1]-'0'), l.text[end+1:to])
+			return to
+		}
+		l.flush()
+	case item:
+		l.flush()
+		l.items = max(l.items+step, 0)
+	case quotation:
+		l.flush()
+		l.quotes = max(l.quotes+step, 0)
+	default:
+		l.flush()
+	}
+	if step > 0 && (role == table || furniture.MatchString(attributes)) {
+		l.say(hole)
+		l.muted, l.mutes = name, 1
+	}
+	return end + 1
+}

@@ -1,0 +1,68 @@
+package wikitext
+
+import "strings"
+
+// byteSet is a set of bytes, for scans where strings.IndexAny is too slow.
+type byteSet [256]bool
+
+func setOf(members string) *byteSet {
+	var set byteSet
+	for i := range len(members) {
+		set[members[i]] = true
+	}
+	return &set
+}
+
+// find returns the offset of the first member in s[i:], or len(s).
+func (set *byteSet) find(s string, i int) int {
+	for i < len(s) && !set[s[i]] {
+		i++
+	}
+	return i
+}
+
+// skip returns the offset of the first byte in s[i:] that is no member, or len(s).
+func (set *byteSet) skip(s string, i int) int {
+	for i < len(s) && set[s[i]] {
+		i++
+	}
+	return i
+}
+
+const (
+	lowercase = "abcdefghijklmnopqrstuvwxyz"
+	uppercase = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	digits    = "0123456789"
+)
+
+var (
+	alphanumerics = setOf(lowercase + uppercase + digits)
+	blanks        = setOf(blank)
+)
+
+// runLength counts the repeats of s[i] that start at i.
+func runLength(s string, i int) int {
+	n := 1
+	for i+n < len(s) && s[i+n] == s[i] {
+		n++
+	}
+	return n
+}
+
+// cutPrefixFold is strings.CutPrefix without regard to case.
+func cutPrefixFold(s, prefix string) (string, bool) {
+	if len(s) < len(prefix) || !strings.EqualFold(s[:len(prefix)], prefix) {
+		return s, false
+	}
+	return s[len(prefix):], true
+}
+
+// containsFold is slices.Contains without regard to case.
+func containsFold(list []string, s string) bool {
+	for _, member := range list {
+		if strings.EqualFold(member, s) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,102 @@
+package wikitext
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// findTags returns the page's tags in source order.
+func (p *Parser) findTags(page tree) []Tag {
+	f := tagFinder{Parser: p, tree: page}
+	f.walk(page.root, Article, 0)
+	return f.found
+}
+
+type tagFinder struct {
+	*Parser
+	tree
+	found []Tag
+}
+
+// walk finds the tags in s, where a banner has the given scope unless it narrows it.
+func (f *tagFinder) walk(s span, scope Scope, depth int) {
+	if depth > maxDepth {
+		return
+	}
+	for _, n := range s.nodes {
+		if n.kind == template {
+			tag, known := f.tags[f.templateName(f.head(n))]
+			if known && tag == wrapper {
+				f.unwrap(n, scope, depth)
+				continue
+			}
+			if known {
+				if tag.Scope == Article {
+					tag.Scope = f.bannerScope(n, scope)
+				}
+				f.found = append(f.found, tag)
+			}
+		}
+		f.walk(n.body, scope, depth+1)
+	}
+}
+
+// unwrap finds the tags in a wrapper, be they nested templates or parameters.
+func (f *tagFinder) unwrap(n node, scope Scope, depth int) {
+	scope = f.bannerScope(n, scope)
+	for name, value := range f.arguments(n) {
+		if kind, ok := f.lang.Wrappers.Parameters[name]; ok && f.text(value) != "" {
+			f.found = append(f.found, Tag{kind, scope})
+		}
+		f.walk(value, scope, depth+1)
+	}
+}
+
+// bannerScope returns Section for {{X|section}} and {{X|section=yes}}, or else outer.
+func (f *tagFinder) bannerScope(n node, outer Scope) Scope {
+	if f.mentions(f.text(f.argument(n, "1")), Section) {
+		return Section
+	}
+	for _, word := range f.lang.Scopes[Section] {
+		if value := f.text(f.argument(n, word)); value != "" && !containsFold(f.lang.No, value) {
+			return Section
+		}
+	}
+	return outer
+}
+
+// mentions reports whether one of the words in s names the scope.
+func (p *Parser) mentions(s string, scope Scope) bool {
+	words := strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.ContainsFunc(words, func(word string) bool { return containsFold(p.lang.Scopes[scope], word) })
+}
+
+var headEnds = setOf("|{}<")
+
+// mayHaveTags is false only if no "{{" is followed by the name of a tag or a
+// wrapper. That clears most pages without pairing a bracket.
+func (p *Parser) mayHaveTags(src string) bool {
+	for {
+		i := strings.Index(src, "{{")
+		if i < 0 {
+			return false
+		}
+		src = src[i+runLength(src, i):]
+		end := headEnds.find(src, 0)
+		head := src[:end]
+		if strings.HasPrefix(src[end:], "<") {
+			// Look past one comment, which infoboxes often have, and no further.
+			comment, after, _ := strings.Cut(src[end:], "-->")
+			end = headEnds.find(after, 0)
+			if !strings.HasPrefix(comment, "<!--") ||
+				strings.Contains(comment, "{{") || strings.HasPrefix(after[end:], "<") {
+				return true
+			}
+			head += after[:end]
+		}
+		if _, ok := p.tags[p.templateName(strings.Trim(head, blank))]; ok {
+			return true
+		}
+	}
+}

@@ -1,0 +1,130 @@
+// Package wikitext reads the prose and the tone tags of a wiki page.
+//
+// Any string is a page: there are no parse errors, the time taken is linear in
+// the input, and the prose is valid UTF-8. Tags are found where MediaWiki's
+// preprocessor would find them, and never reach the prose.
+//
+// A page goes through three steps. The preprocessor (tree.go) pairs brackets
+// and extension tags, and tags are read off its tree (tags.go). Expansion
+// (expand.go) replaces each construct with the words it shows. Layout
+// (layout.go, inline.go) cuts the result into passages and strips the rest of
+// the markup. What differs between wikis is data, in languages/.
+package wikitext
+
+import "strings"
+
+// Kind is the fault that a tag complains of.
+type Kind string
+
+// The kinds of tag.
+const (
+	Advert        Kind = "advert"
+	Autobiography Kind = "autobiography"
+	Fanpov        Kind = "fanpov"
+	Peacock       Kind = "peacock"
+	Weasel        Kind = "weasel"
+)
+
+// Scope is how much of a page a tag is about.
+type Scope string
+
+// The scopes of a tag.
+const (
+	Article Scope = "article"
+	Section Scope = "section"
+	Inline  Scope = "inline"
+)
+
+// Tag is an editor's complaint about tone, made with a maintenance template.
+type Tag struct {
+	Kind  Kind  `json:"kind"`
+	Scope Scope `json:"scope"`
+}
+
+// Passage is one paragraph or list item.
+type Passage struct {
+	Text       string // on one line, white space folded
+	Section    string // the nearest heading, as prose; "" in the lead
+	Start, End int    // byte offsets in the source; passages never overlap
+	Quoted     bool   // in a block quotation
+	Listed     bool   // a list item
+}
+
+// Document is what a page says. A redirect has neither passages nor tags.
+type Document struct {
+	Passages []Passage
+	Tags     []Tag // one for each occurrence, in source order
+	Redirect bool
+}
+
+// Prose returns the plain form: a passage a line, and headings as "== X ==".
+// [Parser.ParsePlain] reads the same texts and sections back.
+func (d Document) Prose() string {
+	lines := make([]string, 0, len(d.Passages))
+	section := ""
+	for _, p := range d.Passages {
+		if p.Section != section {
+			section = p.Section
+			lines = append(lines, "== "+section+" ==")
+		}
+		lines = append(lines, p.Text)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Parse reads a page of wikitext.
+func (p *Parser) Parse(src string) Document {
+	if p.isRedirect(src) {
+		return Document{Redirect: true}
+	}
+	page := preprocess(src)
+	return Document{Passages: p.layOut(p.expand(page)), Tags: p.findTags(page)}
+}
+
+// Scan returns the Tags and Redirect of [Parser.Parse], many times faster.
+func (p *Parser) Scan(src string) (tags []Tag, redirect bool) {
+	if p.isRedirect(src) {
+		return nil, true
+	}
+	if !p.mayHaveTags(src) {
+		return nil, false
+	}
+	return p.findTags(preprocess(src)), false
+}
+
+// ParsePlain reads the plain form, in which headings are the only markup.
+func (p *Parser) ParsePlain(text string) Document {
+	o := outline{closing: p.closing}
+	end := 0
+	for line := range strings.Lines(sanitize(text)) {
+		end += len(line)
+		words := fold(line)
+		if level, title := heading(words); level > 0 {
+			o.enter(level, strings.TrimSpace(title))
+			continue
+		}
+		line = strings.TrimLeft(line, blank+bom)
+		start := end - len(line)
+		o.add(Passage{Text: words, Start: start, End: start + len(strings.TrimRight(line, blank))})
+	}
+	return Document{Passages: o.passages}
+}
+
+const (
+	blank = " \t\r\n"
+	bom   = "\ufeff"
+)
+
+// isRedirect reports whether the page opens with "#REDIRECT [[Target]]".
+func (p *Parser) isRedirect(src string) bool {
+	src = strings.TrimLeft(src, blank+bom)
+	for _, word := range p.lang.Redirects {
+		if rest, ok := cutPrefixFold(src, word); ok {
+			link, _, _ := strings.Cut(strings.TrimLeft(rest, blank+":"), "\n")
+			if strings.HasPrefix(link, "[[") && strings.Index(link, "]]") > len("[[") {
+				return true
+			}
+		}
+	}
+	return false
+}
