@@ -1,0 +1,53 @@
+package wiki
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"strings"
+)
+
+// An Account is the user that a client is logged in as.
+type Account struct {
+	Name    string
+	Rights  []string // those that the secret's grants allow, such as "edit"
+	Blocked bool     // from the whole wiki or a part of it
+}
+
+// Account logs in, and describes the account.
+func (c *Client) Account(ctx context.Context) (Account, error) {
+	var account Account
+	err := c.retry(ctx, func() error {
+		return c.asUser(ctx, func(s *session) error {
+			r, err := c.queryAs(ctx, s, url.Values{"meta": {"userinfo"}, "uiprop": {"rights|blockinfo"}})
+			if err != nil {
+				return err
+			}
+			u := r.Query.UserInfo
+			account = Account{Name: u.Name, Rights: u.Rights, Blocked: u.BlockedBy != nil}
+			return nil
+		})
+	})
+	return account, err
+}
+
+// A Site is a wiki's description of itself.
+type Site struct {
+	ID       string // "enwiki", as in the wiki field of its events
+	Language string // "en"
+	Server   string // "https://en.wikipedia.org", always with a scheme
+	Script   string // "/w/index.php"
+}
+
+// Site asks the wiki to describe itself.
+func (c *Client) Site(ctx context.Context) (Site, error) {
+	r, err := c.query(ctx, url.Values{"meta": {"siteinfo"}, "siprop": {"general"}})
+	if err != nil {
+		return Site{}, fmt.Errorf("read site information: %w", err)
+	}
+	g := r.Query.General
+	if strings.HasPrefix(g.Server, "//") {
+		g.Server = c.api.Scheme + ":" + g.Server
+	}
+	return Site{ID: g.WikiID, Language: g.Lang, Server: g.Server, Script: g.Script}, nil
+}

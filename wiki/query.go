@@ -1,0 +1,79 @@
+package wiki
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"net/url"
+)
+
+// batchSize is how many ids or titles the API takes from any account.
+const batchSize = 50
+
+var errEndless = errors.New("the wiki's continuation does not end; a revision over its result size limit causes this")
+
+// query makes one read, with retries and in the best session to be had.
+// The response's Query is never nil.
+func (c *Client) query(ctx context.Context, params url.Values) (r *response, err error) {
+	err = c.retry(ctx, func() error {
+		return c.asReader(ctx, func(s *session) error {
+			r, err = c.queryAs(ctx, s, params)
+			return err
+		})
+	})
+	return r, err
+}
+
+// queryAs makes one read in session s. The response's Query is never nil.
+func (c *Client) queryAs(ctx context.Context, s *session, params url.Values) (*response, error) {
+	params = maps.Clone(params)
+	params.Set("action", "query")
+	r, err := c.send(ctx, s, params)
+	if err == nil && r.Query == nil {
+		r.Query = new(queryResult)
+	}
+	return r, err
+}
+
+// parts yields each part of a query's result, following its continuation.
+// An error ends the sequence: errEndless, if a continuation comes a second time
+// or the result has more than limit parts.
+func (c *Client) parts(ctx context.Context, params url.Values, limit int) iter.Seq2[*queryResult, error] {
+	return func(yield func(*queryResult, error) bool) {
+		next, seen := params, map[string]bool{}
+		for range limit {
+			r, err := c.query(ctx, next)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			if !yield(r.Query, nil) || len(r.Continue) == 0 {
+				return
+			}
+			place := fmt.Sprint(r.Continue)
+			if seen[place] {
+				break
+			}
+			seen[place] = true
+			next = maps.Clone(params)
+			for key, value := range r.Continue {
+				next.Set(key, string(value))
+			}
+		}
+		yield(nil, errEndless)
+	}
+}
+
+// A token is a continuation value, which the API writes as a string or a number.
+type token string
+
+func (t *token) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		return json.Unmarshal(data, (*string)(t))
+	}
+	*t = token(data)
+	return nil
+}

@@ -1,0 +1,57 @@
+package wiki
+
+import "time"
+
+// A response holds the parts of the API's JSON (format version 2) that the
+// client reads.
+type response struct {
+	Error        *Error
+	Continue     map[string]token
+	CurTimestamp time.Time
+
+	Query *queryResult
+	Login *struct{ Result, Reason, LgUsername string }
+	Edit  *struct {
+		Result   string
+		NoChange bool
+		Captcha  *struct{}
+	}
+}
+
+type queryResult struct {
+	Pages                 []pageResult
+	BadRevIDs             map[int64]struct{}
+	Normalized, Redirects renames
+
+	Tokens   struct{ LoginToken, CSRFToken string }
+	General  struct{ WikiID, Lang, Server, Script string }
+	UserInfo struct {
+		Name      string
+		Rights    []string
+		BlockedBy *string
+	}
+}
+
+type pageResult struct {
+	PageID               int64
+	NS                   int
+	Title, InvalidReason string
+	Missing, Invalid     bool
+	Revisions            []revisionResult
+	Redirects            []pageResult
+}
+
+type revisionResult struct {
+	RevID, ParentID        int64
+	User, SHA1             string
+	Timestamp              time.Time
+	Size                   int
+	UserHidden, SHA1Hidden bool
+	Slots                  struct {
+		Main struct {
+			ContentModel            string
+			Content                 *string
+			TextHidden, TextMissing bool
+		}
+	}
+}

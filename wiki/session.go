@@ -1,0 +1,188 @@
+package wiki
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"strings"
+	"time"
+)
+
+// refusalHold is how long a refused secret is not offered again. MediaWiki
+// locks an account out after 150 failures in two days.
+const refusalHold = 30 * time.Minute
+
+var errNoSecret = errors.New("cannot log in: no password or OAuth token is set")
+
+// A session is one identity on the wiki. A lost one is replaced, cookies and
+// all, since MediaWiki refuses a login from inside a bot-password session.
+type session struct {
+	cookies http.CookieJar // OAuth needs them too: they carry Wikimedia's rate class
+	user    string         // empty when anonymous
+	bearer  string
+}
+
+func newSession() *session {
+	jar, _ := cookiejar.New(nil) // never fails
+	return &session{cookies: jar}
+}
+
+// auth holds a client's secret and its sessions.
+type auth struct {
+	username, password, oauthToken string
+	anonymous                      *session
+
+	lock      chan struct{} // a mutex that a context can stop waiting for
+	current   *session
+	refused   error
+	refusedAt time.Time
+}
+
+func newAuth(o Options) *auth {
+	return &auth{
+		username:   o.Username,
+		password:   o.Password,
+		oauthToken: o.OAuthToken,
+		anonymous:  newSession(),
+		lock:       make(chan struct{}, 1),
+	}
+}
+
+// redact removes the secret from text that a server wrote.
+func (a *auth) redact(text string) string {
+	secret := cmp.Or(a.password, a.oauthToken)
+	if secret == "" {
+		return text
+	}
+	return strings.NewReplacer(secret, "[secret]", url.QueryEscape(secret), "[secret]").Replace(text)
+}
+
+// A refusal is the wiki's rejection of the secret.
+type refusal struct{ error }
+
+func (r refusal) Unwrap() error { return r.error }
+
+// asUser runs f logged in, and once more in a new session if that one is lost.
+func (c *Client) asUser(ctx context.Context, f func(*session) error) error {
+	var s *session
+	var err error
+	for range 2 {
+		if s, err = c.session(ctx, s); err != nil {
+			return err
+		}
+		if err = f(s); !sessionLost(err) {
+			return err
+		}
+	}
+	return &outage{error: fmt.Errorf("the wiki dropped a new session: %w", err)}
+}
+
+// asReader runs f logged in if the client can log in, and otherwise anonymously.
+func (c *Client) asReader(ctx context.Context, f func(*session) error) error {
+	err := c.asUser(ctx, f)
+	refused, isRefusal := errors.AsType[refusal](err)
+	if !isRefusal && !errors.Is(err, errNoSecret) {
+		return err
+	}
+	err = f(c.auth.anonymous)
+	if isRefusal && code(err) == "readapidenied" {
+		return fmt.Errorf("%w (%w)", err, refused)
+	}
+	return err
+}
+
+func sessionLost(err error) bool {
+	switch code := code(err); code {
+	case "assertuserfailed", "assertnameduserfailed", "badtoken":
+		return true
+	default:
+		return strings.HasPrefix(code, "mwoauth-") || errors.Is(err, errUnauthorized)
+	}
+}
+
+// session returns the logged-in session. It logs in if there is none, or if the
+// current one is the one that the caller lost.
+func (c *Client) session(ctx context.Context, lost *session) (*session, error) {
+	a := c.auth
+	login := c.passwordLogin
+	switch {
+	case a.oauthToken != "":
+		login = c.oauthLogin
+	case a.password == "":
+		return nil, errNoSecret
+	}
+
+	select {
+	case a.lock <- struct{}{}:
+		defer func() { <-a.lock }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if a.current != nil && a.current != lost {
+		return a.current, nil
+	}
+	if a.refused != nil && time.Since(a.refusedAt) < refusalHold {
+		return nil, a.refused
+	}
+
+	var err error
+	a.current, err = login(ctx)
+	if _, ok := errors.AsType[refusal](err); ok {
+		a.refused, a.refusedAt = err, time.Now()
+		c.log.ErrorContext(ctx, "login refused; reading anonymously", "api", c.api.String(), "err", err)
+	}
+	return a.current, err
+}
+
+func (c *Client) passwordLogin(ctx context.Context) (*session, error) {
+	a, s := c.auth, newSession()
+	r, err := c.queryAs(ctx, s, url.Values{"meta": {"tokens"}, "type": {"login"}})
+	if err == nil {
+		r, err = c.send(ctx, s, url.Values{
+			"action":     {"login"},
+			"lgname":     {a.username},
+			"lgpassword": {a.password},
+			"lgtoken":    {r.Query.Tokens.LoginToken},
+		})
+	}
+	switch {
+	case code(err) != "" && !Temporary(err) && !retryable(err):
+		return nil, refusal{fmt.Errorf("log in as %s: %w", a.username, err)}
+	case err != nil:
+		// Whatever stops a login is no fault of the request that waits for it.
+		return nil, &outage{error: fmt.Errorf("log in as %s: %w", a.username, err), brief: retryable(err)}
+	case r.Login == nil, r.Login.Result == "NeedToken", r.Login.Result == "WrongToken":
+		return nil, &outage{error: fmt.Errorf("log in as %s: the wiki lost the login token", a.username), brief: true}
+	case r.Login.Result != "Success":
+		reason := &Error{Code: r.Login.Result, Info: a.redact(r.Login.Reason)}
+		return nil, refusal{fmt.Errorf("log in as %s: %w (check the name and password at Special:BotPasswords)", a.username, reason)}
+	}
+	s.user = r.Login.LgUsername
+	return s, nil
+}
+
+// oauthLogin only asks whose token this is: OAuth has no login step.
+func (c *Client) oauthLogin(ctx context.Context) (*session, error) {
+	s := newSession()
+	s.bearer = c.auth.oauthToken
+	params := url.Values{"meta": {"userinfo"}, "assert": {"user"}}
+	if name, _, _ := strings.Cut(c.auth.username, "@"); name != "" {
+		params.Set("assertuser", name)
+	}
+	r, err := c.queryAs(ctx, s, params)
+	if o, ok := errors.AsType[*outage](err); ok && sessionLost(err) {
+		err = o.error // here a 401 is the verdict on the token
+	}
+	switch {
+	case sessionLost(err):
+		return nil, refusal{fmt.Errorf("log in with OAuth: %w (check that the token is current, and is this user's)", err)}
+	case err != nil:
+		return nil, &outage{error: fmt.Errorf("log in with OAuth: %w", err), brief: retryable(err)}
+	}
+	s.user = r.Query.UserInfo.Name
+	return s, nil
+}
