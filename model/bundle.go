@@ -1,0 +1,118 @@
+package model
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"embed"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/puffwatch/puffwatch/internal/tokenizer"
+)
+
+//go:embed default
+var embedded embed.FS
+
+const (
+	manifestFile  = "manifest.json"
+	tokenizerFile = "tokenizer.json"
+)
+
+// A bundle is a model's files.
+type bundle struct {
+	manifest
+	id        string
+	label     string // what errors call it
+	files     fs.FS
+	tokenizer *tokenizer.Tokenizer
+}
+
+// readBundle reads the bundle in dir, or the embedded one if dir is empty.
+func readBundle(dir string) (*bundle, error) {
+	b := &bundle{label: "bundle " + dir, files: os.DirFS(dir)}
+	if dir == "" {
+		b.label = "embedded bundle"
+		b.files, _ = fs.Sub(embedded, "default") // fails only for an invalid path
+	}
+	if err := b.load(); err != nil {
+		return nil, fmt.Errorf("%s: %w", b.label, err)
+	}
+	return b, nil
+}
+
+func (b *bundle) load() error {
+	data, err := fs.ReadFile(b.files, manifestFile)
+	if err != nil {
+		return fmt.Errorf("%w: name the folder that holds %s", err, manifestFile)
+	}
+	if b.manifest, err = parseManifest(data); err != nil {
+		return fmt.Errorf("%s: %w", manifestFile, err)
+	}
+	// The manifest holds every other file's checksum, so its own covers them all.
+	sum := sha256.Sum256(data)
+	b.id = fmt.Sprintf("%s-%x", b.Name, sum[:6])
+
+	// Files that this host's provider never reads are checked too.
+	for _, name := range slices.Sorted(maps.Keys(b.SHA256)) {
+		if err := b.copy(io.Discard, name); err != nil {
+			return err
+		}
+	}
+	if data, err = b.read(tokenizerFile); err != nil {
+		return err
+	}
+	if b.tokenizer, err = tokenizer.Parse(data); err != nil {
+		return fmt.Errorf("%s: %w", tokenizerFile, err)
+	}
+	return nil
+}
+
+// read returns the named files, one after another.
+func (b *bundle) read(names ...string) ([]byte, error) {
+	var data bytes.Buffer
+	for _, name := range names {
+		if err := b.copy(&data, name); err != nil {
+			return nil, err
+		}
+	}
+	return data.Bytes(), nil
+}
+
+// copy writes a file to w, and fails if it does not match its checksum.
+func (b *bundle) copy(w io.Writer, name string) error {
+	want, ok := b.SHA256[name]
+	if !ok {
+		return fmt.Errorf("%s has no checksum in %s", name, manifestFile)
+	}
+	f, err := b.files.Open(name)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(io.MultiWriter(w, hash), f); err != nil {
+		return err
+	}
+	if hex.EncodeToString(hash.Sum(nil)) != want {
+		return fmt.Errorf("%s does not match its checksum: copy the bundle again", name)
+	}
+	return nil
+}
+
+// encode returns the token ids that the model reads of a text.
+func (b *bundle) encode(text string) []int64 {
+	tokens := b.tokenizer.Encode(text)
+	if b.Unit == unitDocument {
+		tokens = tokens[:min(len(tokens), b.Encoder.Window-frameTokens)]
+	}
+	ids := make([]int64, len(tokens))
+	for i, token := range tokens {
+		ids[i] = token.ID
+	}
+	return ids
+}
