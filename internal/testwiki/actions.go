@@ -145,22 +145,16 @@ func (w *Wiki) Call(t testing.TB, params url.Values) []byte {
 
 func (w *Wiki) decode(t testing.TB, params url.Values, result any) {
 	t.Helper()
-	if err := json.Unmarshal(w.Call(t, params), result); err != nil {
-		t.Fatal(err)
-	}
+	must(t, json.Unmarshal(w.Call(t, params), result))
 }
 
 func (w *Wiki) post(t testing.TB, address string, form url.Values) []byte {
 	t.Helper()
 	req, err := http.NewRequestWithContext(t.Context(), http.MethodPost, address, strings.NewReader(form.Encode()))
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	req.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	resp, err := w.admin.Do(req)
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	defer resp.Body.Close()
 	body, err := io.ReadAll(resp.Body)
 	if err != nil || resp.StatusCode != http.StatusOK {

@@ -51,9 +51,7 @@ type change struct {
 func startRelay(t testing.TB) *Relay {
 	t.Helper()
 	feed, err := new(net.ListenConfig).ListenPacket(t.Context(), "udp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	r := &Relay{feed: feed, changed: make(chan struct{}), conns: map[*http.Request]context.CancelFunc{}}
 
 	server := httptest.NewUnstartedServer(http.HandlerFunc(r.serve))
