@@ -1,0 +1,188 @@
+// Package stream follows the recentchange stream of Wikimedia's EventStreams,
+// or of a relay that serves the same events.
+//
+// Delivery is at least once. A handler that stores each event's work together
+// with its cursor, and passes the stored cursor to the next [Client.Run], misses
+// nothing that the server still remembers: not across a restart, a cut or silent
+// connection, or a switch of data centre. In return it sees about a minute of
+// events again after every reconnection, so its work must be safe to repeat.
+package stream
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+	"github.com/r3labs/sse/v2"
+)
+
+const (
+	firstPause = 100 * time.Millisecond
+	maxPause   = 30 * time.Second
+
+	// A connection that lasts this long was healthy, even if it brought no event.
+	healthyAfter = 5 * time.Second
+	// After this many connections in a row break while they repeat old events,
+	// the rewind is cut short, or the stream might never advance.
+	maxStalls = 2
+)
+
+// A Handler receives what a [Client] reads, one call at a time.
+type Handler interface {
+	// Event handles e. A Run from the cursor after continues with the events
+	// that follow e. If Event fails, the client reconnects and delivers e again.
+	Event(ctx context.Context, e Event, after Cursor) error
+
+	// Skipped notes an event that was stepped over. The reason is "canary",
+	// "malformed" or "oversized" (more than 1 MiB).
+	Skipped(reason string)
+}
+
+// A Client reads one stream. It may be used by several goroutines at once.
+type Client struct {
+	URL       string
+	UserAgent string
+
+	// IdleTimeout is how long the server may stay silent before the client
+	// reconnects. Zero means one minute.
+	IdleTimeout time.Duration
+
+	// Logger hears of connections and of events that cannot be read. It may be nil.
+	Logger *slog.Logger
+
+	transport http.RoundTripper // nil outside tests
+}
+
+// Check connects once, and reports whether the server offers an event stream.
+func (c *Client) Check(ctx context.Context) error {
+	errOpen := errors.New("open")
+	err := c.connect(ctx, resume{}, func() error { return errOpen }, nil)
+	if errors.Is(err, errOpen) {
+		return nil
+	}
+	return err
+}
+
+// Run passes to h every event after from, or from now on if from is empty.
+// It reconnects whatever goes wrong, and returns only ctx's error, once ctx ends.
+func (c *Client) Run(ctx context.Context, from Cursor, h Handler) error {
+	f := follower{client: c, handler: h, log: cmp.Or(c.Logger, slog.New(slog.DiscardHandler))}
+	var next resume
+	var ok bool
+	if f.at, ok = from.position(); ok {
+		next = f.at.resume(fullRewind)
+	} else {
+		f.at = startAt(time.Now())
+		if from != "" {
+			f.log.Warn("stream cursor is unreadable; starting from now", "cursor", from)
+		}
+	}
+
+	pauses := backoff.ExponentialBackOff{InitialInterval: firstPause, MaxInterval: maxPause, Multiplier: 2, RandomizationFactor: 0.25}
+	for stalls := 0; ; {
+		before, began := f.at.cursor(), time.Now()
+		events, err := f.follow(ctx, next)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+
+		level := slog.LevelWarn
+		switch advanced := f.at.cursor() != before; {
+		case errors.Is(err, errHandler) && !advanced:
+		case advanced, events == 0 && time.Since(began) >= healthyAfter:
+			stalls = 0
+			pauses.Reset()
+		case events > 0:
+			stalls++
+		}
+		if errors.Is(err, errClosed) {
+			level = slog.LevelInfo // Wikimedia closes every connection after 15 minutes
+		}
+		pause := pauses.NextBackOff()
+		sentID := next.id != ""
+		if next = f.at.resume(fullRewind); stalls >= maxStalls {
+			next = f.at.resume(leastRewind)
+		}
+		if refused, ok := errors.AsType[*refusal](err); ok {
+			pause = max(pause, refused.retryAfter)
+			if sentID && refused.blamesID() {
+				next = f.at.since(fullRewind)
+			}
+		}
+		f.log.Log(ctx, level, "stream disconnected", "error", err, "events", events, "retry_in", pause.Round(time.Millisecond))
+
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+var errHandler = errors.New("handling an event")
+
+// A follower holds what one Run keeps between connections.
+type follower struct {
+	client  *Client
+	handler Handler
+	log     *slog.Logger
+	at      position // after the last event that was accepted or skipped
+}
+
+// follow reads one connection to its end, and counts the events that it got past.
+func (f *follower) follow(ctx context.Context, from resume) (events int, err error) {
+	opened := func() error {
+		f.log.Info("stream connected", "from", f.at.time())
+		return nil
+	}
+	err = f.client.connect(ctx, from, opened, func(msg *sse.Event) error {
+		switch kind := string(msg.Event); {
+		case kind == "error":
+			return fmt.Errorf("the server reported %.300q", msg.Data)
+		case kind == oversized:
+			f.skip(msg, errOversized)
+		case len(msg.Data) == 0, kind != "" && kind != "message":
+			return nil // a comment or a heartbeat
+		default:
+			if err := f.deliver(ctx, msg); err != nil {
+				return err
+			}
+		}
+		events++
+		return nil
+	})
+	return events, err
+}
+
+func (f *follower) deliver(ctx context.Context, msg *sse.Event) error {
+	e, sent, err := parseEvent(msg.Data)
+	if err != nil {
+		f.skip(msg, err)
+		return nil
+	}
+	after := f.at.advance(string(msg.ID), sent, time.Now())
+	if err := f.handler.Event(ctx, e, after.cursor()); err != nil {
+		return fmt.Errorf("%w: %w", errHandler, err)
+	}
+	f.at = after
+	return nil
+}
+
+func (f *follower) skip(msg *sse.Event, why error) {
+	f.at = f.at.advance(string(msg.ID), time.Time{}, time.Now())
+	if errors.Is(why, errCanary) {
+		f.handler.Skipped("canary")
+		return
+	}
+	reason := "malformed"
+	if errors.Is(why, errOversized) {
+		reason = oversized
+	}
+	f.log.Warn("stream event skipped", "error", why, "id", fmt.Sprintf("%.300s", msg.ID))
+	f.handler.Skipped(reason)
+}
