@@ -28,7 +28,7 @@ func (t tree) cut(s span, sep byte) (before, after span, found bool) {
 func (t tree) trim(s span) span {
 	s.start = blanks.skip(t.src[:s.end], s.start)
 	if len(s.nodes) == 0 || s.nodes[len(s.nodes)-1].end < s.end {
-		s.end = s.start + len(strings.TrimRight(t.src[s.start:s.end], blank))
+		s.end = s.start + len(blanks.trimRight(t.src[s.start:s.end]))
 	}
 	return s
 }
@@ -37,7 +37,7 @@ func (t tree) trim(s span) span {
 // construct, whose value only the wiki knows, stands as "{}".
 func (t tree) text(s span) string {
 	if len(s.nodes) == 0 {
-		return strings.Trim(t.src[s.start:s.end], blank)
+		return blanks.trim(t.src[s.start:s.end])
 	}
 	var b strings.Builder
 	for _, n := range s.nodes {
@@ -48,7 +48,7 @@ func (t tree) text(s span) string {
 		s.start = n.end
 	}
 	b.WriteString(t.src[s.start:s.end])
-	return strings.Trim(b.String(), blank)
+	return blanks.trim(b.String())
 }
 
 // head returns the name of a template, or the target of a link.

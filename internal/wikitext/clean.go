@@ -2,16 +2,17 @@ package wikitext
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
 // sanitize prepares a source for layout without moving a byte. A lone carriage
-// return becomes a line feed, and the bytes that expansion uses as marks become
+// return becomes a line feed, and the bytes that serve as marks become
 // invalid UTF-8, which fold drops.
 func sanitize(src string) string {
-	if !strings.Contains(src, "\r") && !strings.Contains(src, seam) && !strings.Contains(src, hole) && !strings.Contains(src, fence) {
+	if !slices.ContainsFunc([]string{"\r", seam, hole, fence, titleEdge}, func(s string) bool { return strings.Contains(src, s) }) {
 		return src
 	}
 	b := []byte(src)
@@ -19,47 +20,60 @@ func sanitize(src string) string {
 		switch {
 		case c == '\r' && !strings.HasPrefix(src[i+1:], "\n"):
 			b[i] = '\n'
-		case c == seam[0], c == hole[0], c == fence[0]:
+		case c == seam[0], c == hole[0], c == fence[0], c == titleEdge[0]:
 			b[i] = 0xff
 		}
 	}
 	return string(b)
 }
 
+// unusual holds the bytes that fold must look at twice.
+var unusual = func() *byteSet {
+	var set byteSet
+	for c := range set {
+		set[c] = (c < ' ' || c > '~') && c != int(titleEdge[0])
+	}
+	return &set
+}()
+
 // fold trims s and makes one space of each run of white space. It drops
 // invalid UTF-8, and the invisible characters that do not shape a word.
 func fold(s string) string {
 	var b strings.Builder
-	b.Grow(len(s))
-	spaced := false
-	for i := 0; i < len(s); {
-		size := foldedPrefix(s[i:])
-		if size == 0 {
-			var r rune
-			r, size = utf8.DecodeRuneInString(s[i:])
-			if unicode.IsSpace(r) || isInvisible(r) {
-				spaced = spaced || unicode.IsSpace(r)
-				i += size
-				continue
+	from := 0 // s[from:i] stays as it is, and is not yet in b
+	for i := unusual.find(s, 0); i < len(s); i = unusual.find(s, i) {
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if space := unicode.IsSpace(r); space || isInvisible(r) {
+			b.Grow(len(s) - from)
+			b.WriteString(s[from:i])
+			if from = i + size; space {
+				b.WriteByte(' ')
 			}
 		}
-		if spaced && b.Len() > 0 {
-			b.WriteByte(' ')
-		}
-		b.WriteString(s[i : i+size])
-		spaced, i = false, i+size
+		i += size
 	}
-	return b.String()
+	if from > 0 {
+		b.WriteString(s[from:])
+		s = b.String()
+	}
+	return squeeze(blanks.trim(s))
 }
 
-// foldedPrefix returns how much of s is ASCII words with single spaces between.
-func foldedPrefix(s string) int {
-	graphic := func(i int) bool { return i < len(s) && '!' <= s[i] && s[i] <= '~' }
-	i := 0
-	for graphic(i) || i > 0 && graphic(i+1) && s[i] == ' ' {
-		i++
+// squeeze makes one space of each run of spaces.
+func squeeze(s string) string {
+	before, after, found := strings.Cut(s, "  ")
+	if !found {
+		return s
 	}
-	return i
+	var b strings.Builder
+	b.Grow(len(s))
+	for found {
+		b.WriteString(before)
+		b.WriteByte(' ')
+		before, after, found = strings.Cut(strings.TrimLeft(after, " "), "  ")
+	}
+	b.WriteString(before)
+	return b.String()
 }
 
 func isInvisible(r rune) bool {

@@ -8,11 +8,13 @@ import (
 	"strings"
 )
 
-// Expansion leaves these marks for layout. No source holds them: see sanitize.
+// The steps leave these marks for later ones. No source holds them: see sanitize.
 const (
 	seam  = "\x01" // a comment or a footnote was here: the text reads on
 	hole  = "\x02" // something that readers see was here: punctuation may dangle
 	fence = "\x03" // the edge of a link or of literal text, which markup cannot cross
+
+	titleEdge = "\x04" // either end of the title of a work
 )
 
 // An expansion is a page with each construct replaced by the wikitext it shows.
@@ -159,65 +161,13 @@ func (e *expander) link(n node, inside bool) {
 // showsNothing reports whether a link is to a file, a category or another language.
 func (p *Parser) showsNothing(title string, piped bool) bool {
 	prefix, _, ok := strings.Cut(title, ":")
-	if prefix = cleanTitle(prefix); !ok || prefix == "" {
+	if !ok {
+		return false
+	}
+	if prefix = cleanTitle(prefix); prefix == "" {
 		return false
 	}
 	return p.hidden[strings.ToLower(prefix)] ||
 		containsFold(mediaTypes, path.Ext(title)) && !strings.EqualFold(prefix, "media") ||
 		!piped && languageCode.MatchString(prefix)
-}
-
-func (e *expander) template(n node) {
-	name := e.templateName(e.head(n))
-	if _, ok := e.tags[name]; ok {
-		e.write(hole)
-		return
-	}
-	if containsFold(e.lang.Convert.Names, name) {
-		e.convert(n)
-		return
-	}
-	pattern, ok := e.lang.Text[name]
-	if i := strings.IndexAny(name, "-:"); !ok && i > 0 {
-		if pattern, ok = e.lang.Text[name[:i+1]+"*"]; ok && name[i] == ':' {
-			// A parser function: its first argument follows the colon.
-			first, _, _ := e.cut(n.body, '|')
-			_, first, _ = e.cut(first, ':')
-			e.span(e.trim(first))
-			return
-		}
-	}
-	if !ok {
-		e.write(hole)
-		return
-	}
-	e.fill(pattern, n)
-}
-
-// fill writes a pattern, with each ${a|b} replaced by the first of those arguments to have a value.
-func (e *expander) fill(pattern string, n node) {
-	for {
-		before, rest, found := strings.Cut(pattern, "${")
-		e.write(before)
-		if !found {
-			return
-		}
-		var names string
-		names, pattern, _ = strings.Cut(rest, "}")
-		if value, ok := e.firstArgument(n, names); ok {
-			e.span(value)
-			e.from(value.end, n.end, false)
-		} else {
-			e.write(hole)
-		}
-	}
-}
-
-func (e *expander) firstArgument(n node, names string) (span, bool) {
-	for name := range strings.SplitSeq(names, "|") {
-		if value := e.argument(n, name); e.text(value) != "" {
-			return value, true
-		}
-	}
-	return span{}, false
 }

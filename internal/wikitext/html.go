@@ -10,8 +10,10 @@ type role uint8
 
 const (
 	phrase role = iota + 1 // nothing
-	space                  // it parts words
-	block                  // it parts passages
+	italic
+	quoted // it adds quotation marks
+	space  // it parts words
+	block  // it parts passages
 	item
 	quotation
 	table
@@ -22,10 +24,12 @@ const (
 var roles = func() map[string]role {
 	roles := map[string]role{}
 	for role, names := range map[role]string{
-		phrase: "abbr b bdi bdo big cite code data del dfn em font i ins kbd link mark meta q rb rp rt rtc ruby " +
+		phrase: "abbr b bdi bdo big code data del dfn em font ins kbd link mark meta rb rp rt rtc ruby " +
 			"s samp small span strike strong sub sup time tt u var wbr",
+		italic:    "cite i",
+		quoted:    "q",
 		space:     "br",
-		block:     "caption center div hr p td th tr",
+		block:     "caption center dd div dt hr li p td th tr",
 		item:      "dl ol ul",
 		quotation: "blockquote",
 		table:     "table",
@@ -35,7 +39,6 @@ var roles = func() map[string]role {
 			roles[name] = role
 		}
 	}
-	roles["li"], roles["dd"], roles["dt"] = block, block, block
 	for name := range extensions { // left unpaired
 		roles[name] = phrase
 	}
@@ -77,6 +80,12 @@ func (l *layout) element(i int) int {
 	switch role {
 	case phrase:
 		l.cover(i, end+1)
+	case italic:
+		l.cover(i, end+1)
+		l.slant(step > 0)
+	case quoted:
+		l.cover(i, end+1)
+		l.say(`"`)
 	case space:
 		l.say(" ")
 	case title:
@@ -94,7 +103,7 @@ func (l *layout) element(i int) int {
 	default:
 		l.flush()
 	}
-	if step > 0 && (role == table || furniture.MatchString(attributes)) {
+	if step > 0 && (role == table || strings.Contains(attributes, "=") && furniture.MatchString(attributes)) {
 		l.say(hole)
 		l.muted, l.mutes = name, 1
 	}

@@ -1,6 +1,7 @@
 package wikitext
 
 import (
+	"bytes"
 	"html"
 	"strings"
 )
@@ -10,7 +11,9 @@ var (
 	capitals    = setOf(uppercase)
 	entityBytes = setOf(lowercase + uppercase + digits + "#")
 	urlEnds     = setOf(blank + `[]<>"` + fence)
+	brackets    = setOf("{}[]")
 	braces      = setOf("{}")
+	stops       = setOf(".,;)")
 )
 
 // inline reads text[i:end], the rest of a line. It returns where the line
@@ -22,7 +25,7 @@ func (l *layout) inline(i, end int) int {
 		if text[i] == '<' {
 			if next := l.element(i); next > i {
 				if i = next; i > len(text) {
-					text = l.text[:lineBreak.find(l.text, i)]
+					text = l.text[:lineEnd(l.text, i)]
 					elided, lastBracket = i+elision(text[i:]), i+strings.LastIndexByte(text[i:], ']')
 				}
 				continue
@@ -30,8 +33,20 @@ func (l *layout) inline(i, end int) int {
 		}
 		size, shown := token(text[i:])
 		switch {
-		case i == elided:
-			shown += "'"
+		case text[i] == '\'' && size > 1:
+			if i == elided {
+				shown += "'"
+			}
+			l.say(shown)
+			if shown = ""; emphasis(size) != 3 || i == elided {
+				l.slant(!l.italic)
+			}
+		case text[i] == seam[0] && i+1 < len(text) && stops[text[i+1]] && bytes.HasSuffix(l.words, []byte(" ")):
+			shown = hole // "word [1]." reads "word."
+		case text[i] == '{' || strings.HasPrefix(text[i:], "[["):
+			if n := l.broken(text[i:]); n > 0 {
+				size, shown = n, hole
+			}
 		case text[i] == '[' && i < lastBracket && isURL(text[i+1:]):
 			size, shown, inLink = urlEnds.find(text, i+1)-i, hole, true
 			size = blanks.skip(text, i+size) - i
@@ -45,6 +60,7 @@ func (l *layout) inline(i, end int) int {
 		l.say(shown)
 		i += size
 	}
+	l.italic = false // left open, so no title
 	l.say(" ")
 	return len(text)
 }
@@ -61,7 +77,7 @@ func token(s string) (size int, shown string) {
 		if n := entityBytes.skip(s, 1); n < len(s) && s[n] == ';' {
 			// UnescapeString also decodes a mere prefix, as in "&notable;".
 			if shown = html.UnescapeString(s[:n+1]); shown == ";" || !strings.HasSuffix(shown, ";") {
-				return n + 1, strings.ReplaceAll(shown, hole, "")
+				return n + 1, strings.Trim(shown, hole+titleEdge)
 			}
 		}
 	case '_': // a switch, like __NOTOC__
@@ -69,10 +85,6 @@ func token(s string) (size int, shown string) {
 			if n := capitals.skip(s, 2); n > 4 && strings.HasPrefix(s[n:], "__") {
 				return n + 2, ""
 			}
-		}
-	case '{':
-		if strings.HasPrefix(s, "{{") {
-			return brokenTemplate(s), hole
 		}
 	case '[', ']', '}':
 		if len(s) > 1 && s[1] == s[0] { // unpaired
@@ -83,15 +95,26 @@ func token(s string) (size int, shown string) {
 	return size, s[:size]
 }
 
-// brokenTemplate returns the size of the unclosed template that opens s:
-// "{{name}", "{{name|and the rest of the line", or else only the braces.
-func brokenTemplate(s string) int {
+// broken returns the size of the unclosed template, or link to a category or a
+// file, that opens s. It is 0 if there is none.
+func (p *Parser) broken(s string) int {
+	if len(s) < 2 || s[1] != s[0] {
+		return 0
+	}
+	if s[0] == '[' {
+		end := brackets.find(s, 2)
+		if !p.showsNothing(s[2:end], true) {
+			return 0
+		}
+		return len(s) - len(strings.TrimPrefix(s[end:], "]"))
+	}
 	open := runLength(s, 0)
 	end := braces.find(s, open)
+	_, tag := p.tags[p.templateName(fillers.trim(s[open:end]))]
 	switch {
-	case strings.HasPrefix(s[end:], "}"):
+	case strings.HasPrefix(s[end:], "}"): // {{name}
 		return end + 1
-	case strings.Contains(s[:end], "|"):
+	case tag, strings.Contains(s[:end], "|"): // {{name|and the rest of the line
 		return end
 	}
 	return open

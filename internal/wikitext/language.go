@@ -5,6 +5,7 @@ import (
 	"embed"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,7 +19,10 @@ var languageFiles embed.FS
 type language struct {
 	Redirects  []string
 	Closing    []string
+	Hatnote    *regexp.Regexp
 	No         []string
+	Months     []string
+	Quotes     []quoteStyle
 	Scopes     map[Scope][]string
 	Namespaces struct{ Template, Hidden []string }
 	Tags       map[Kind]map[Scope][]string
@@ -26,7 +30,7 @@ type language struct {
 		Names      []string
 		Parameters map[string]Kind
 	}
-	Text    map[string]string
+	Text    []textTemplate
 	Convert struct {
 		Names         []string
 		Ranges, Units map[string]string
@@ -39,9 +43,12 @@ var wrapper Tag
 // A Parser reads the pages of one wiki. It is immutable, and safe for concurrent use.
 type Parser struct {
 	lang    *language
-	tags    map[string]Tag  // by canonical template name
-	closing map[string]bool // by headingKey
-	hidden  map[string]bool // lower-case namespaces whose links show no text
+	tags    map[string]Tag           // by canonical template name
+	closing map[string]bool          // by headingKey
+	hidden  map[string]bool          // lower-case namespaces whose links show no text
+	shown   map[string]*textTemplate // by canonical template name
+
+	quoteBytes *byteSet // the first byte of each quotation mark
 }
 
 // New returns the parser for a language code, such as "en".
@@ -54,7 +61,15 @@ func New(code string) (*Parser, error) {
 	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(lang); err != nil {
 		return nil, fmt.Errorf("read languages/%s.toml: %w", code, err)
 	}
-	p := &Parser{lang: lang, tags: map[string]Tag{}, closing: map[string]bool{}, hidden: map[string]bool{}}
+	return index(lang), nil
+}
+
+// index arranges a language for look-up.
+func index(lang *language) *Parser {
+	p := &Parser{
+		lang: lang, tags: map[string]Tag{}, closing: map[string]bool{}, hidden: map[string]bool{},
+		shown: map[string]*textTemplate{}, quoteBytes: new(byteSet),
+	}
 	for kind, scopes := range lang.Tags {
 		for scope, names := range scopes {
 			for _, name := range names {
@@ -71,7 +86,17 @@ func New(code string) (*Parser, error) {
 	for _, namespace := range lang.Namespaces.Hidden {
 		p.hidden[strings.ToLower(namespace)] = true
 	}
-	return p, nil
+	for i, t := range lang.Text {
+		for _, name := range t.Names {
+			p.shown[name] = &lang.Text[i]
+		}
+	}
+	for _, style := range lang.Quotes {
+		for _, mark := range style.Open + style.Close {
+			p.quoteBytes[string(mark)[0]] = true
+		}
+	}
+	return p
 }
 
 func languages() (codes []string) {

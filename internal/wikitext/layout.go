@@ -7,27 +7,38 @@ type layout struct {
 	outline
 	expansion
 
-	words      []byte // of the passage being read, with its holes
-	start, end int    // of that passage in the expansion; end is 0 until it begins
-	listed     bool   // on a list item's line
-	items      int    // HTML list items open
-	quotes     int    // block quotations open
-	tables     int    // wikitext tables open
-	muted      string // the name of the HTML element being dropped
-	mutes      int    // elements of that name open
+	words      []byte  // of the passage being read, with its holes
+	start, end int     // of that passage in the expansion; end is 0 until it begins
+	setting    setting // of the lines being read
+	italic     bool    // italics are open
+	italicFrom int     // where in words they opened
+	items      int     // HTML list items open
+	quotes     int     // block quotations open
+	tables     int     // wikitext tables open
+	muted      string  // the name of the HTML element being dropped
+	mutes      int     // elements of that name open
 }
+
+// A setting is how the start of a line sets it on the page.
+type setting uint8
+
+const (
+	running setting = iota
+	preformatted
+	listed
+	setOff // indented as a quotation
+)
 
 const filler = blank + seam + hole
 
 var (
-	fillers   = setOf(filler)
-	indents   = setOf(filler + ":")
-	bullets   = setOf("*#:;")
-	lineBreak = setOf("\n")
+	fillers = setOf(filler)
+	indents = setOf(filler + ":")
+	bullets = setOf("*#:;")
 )
 
 func (p *Parser) layOut(x expansion) []Passage {
-	l := layout{outline: outline{closing: p.closing}, expansion: x}
+	l := layout{outline: outline{Parser: p}, expansion: x}
 	for i := 0; i < len(l.text); i++ {
 		i = l.line(i)
 	}
@@ -37,10 +48,10 @@ func (p *Parser) layOut(x expansion) []Passage {
 
 // line reads the line that starts at from, and returns the offset of its end.
 func (l *layout) line(from int) int {
-	end := lineBreak.find(l.text, from)
+	end := lineEnd(l.text, from)
 	text := l.text[:end]
 	i := fillers.skip(text, from)
-	line := strings.TrimRight(text[i:], filler)
+	line := fillers.trimRight(text[i:])
 	if level, title := heading(line); level > 0 {
 		l.heading(level, title)
 		return end
@@ -54,7 +65,7 @@ func (l *layout) line(from int) int {
 		if l.tables = max(l.tables-1, 0); l.tables == 0 {
 			return l.inline(i+len("|}"), end)
 		}
-	case l.tables > 0:
+	case l.tables > 0, l.dropped > 0 && !strings.Contains(line, "<h"):
 	case line == "":
 		if raw := text[from:]; !strings.Contains(raw, seam) || strings.Contains(raw, hole) {
 			l.flush()
@@ -65,15 +76,23 @@ func (l *layout) line(from int) int {
 		l.flush()
 		return l.inline(i+runLength(text, i), end)
 	case bullets[line[0]]:
-		l.flush()
-		l.listed = true
-		end = l.inline(bullets.skip(text, i), end)
-		l.flush()
-		l.listed = false
+		return l.item(i, end)
+	case text[from] == ' ' && l.quotes == 0 && line[0] != '<':
+		l.set(preformatted)
+		return l.inline(from, end)
 	default:
+		l.set(running)
 		return l.inline(from, end)
 	}
 	return end
+}
+
+// set ends the passage if the setting changes.
+func (l *layout) set(s setting) {
+	if s != l.setting {
+		l.flush()
+		l.setting = s
+	}
 }
 
 // heading starts a section. It also closes whatever was left open, so that one
@@ -81,18 +100,19 @@ func (l *layout) line(from int) int {
 func (l *layout) heading(level int, title string) {
 	l.flush()
 	l.items, l.quotes, l.tables, l.mutes = 0, 0, 0, 0
-	l.enter(level, headingText(title))
+	l.enter(level, l.headingText(title))
 }
 
 // headingText strips a heading's markup.
-func headingText(title string) string {
-	l := layout{expansion: expansion{title, []origin{{copied: true}}}}
+func (p *Parser) headingText(title string) string {
+	l := layout{outline: outline{Parser: p}, expansion: expansion{title, []origin{{copied: true}}}}
 	l.inline(0, len(title))
 	var parts []string
-	for _, p := range l.passages {
-		parts = append(parts, p.Text)
+	for _, part := range l.passages {
+		parts = append(parts, part.Text)
 	}
-	return fold(strings.Join(append(parts, mend(l.words)), " "))
+	title, _ = liftTitles(fold(strings.Join(append(parts, mend(l.words)), " ")))
+	return title
 }
 
 // cover extends the passage over text[from:to], less the filler at either end.
@@ -120,7 +140,7 @@ func (l *layout) say(s string) {
 // flush ends the passage.
 func (l *layout) flush() {
 	if l.end > 0 && l.dropped == 0 {
-		p := Passage{Text: fold(mend(l.words)), Quoted: l.quotes > 0, Listed: l.listed || l.items > 0}
+		p := Passage{Text: fold(mend(l.words)), Quoted: l.quotes > 0 || l.setting == setOff, Listed: l.items > 0 || l.setting == listed}
 		p.Start, _ = l.source(l.start)
 		_, p.End = l.source(l.end - 1)
 		if n := len(l.passages); n > 0 { // two passages may come from one construct
@@ -129,5 +149,5 @@ func (l *layout) flush() {
 		p.End = max(p.Start, p.End)
 		l.add(p)
 	}
-	l.words, l.end = l.words[:0], 0
+	l.words, l.end, l.italicFrom = l.words[:0], 0, 0
 }

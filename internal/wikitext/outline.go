@@ -7,7 +7,7 @@ import (
 
 // An outline collects passages under their headings, less the closing sections.
 type outline struct {
-	closing  map[string]bool
+	*Parser
 	passages []Passage
 	section  string
 	dropped  int // the level of the closing section that is open, or 0
@@ -26,15 +26,17 @@ func (o *outline) enter(level int, title string) {
 	}
 }
 
-// add keeps a passage if it has words.
+// add keeps a passage if it has words. Its Text may still hold the edges of titles.
 func (o *outline) add(p Passage) {
 	if o.dropped > 0 || !strings.ContainsFunc(p.Text, isWordRune) {
 		return
 	}
+	var titles []Span
+	p.Text, titles = liftTitles(p.Text)
 	if level, _ := heading(p.Text); level > 0 { // it would be one in the plain form
-		p.Text = strings.Trim(p.Text, "= ")
+		p.Text, titles = strings.Trim(p.Text, "= "), nil
 	}
-	p.Section = o.section
+	p.Section, p.Borrowed = o.section, merge(o.quotations(titles, p.Text))
 	o.passages = append(o.passages, p)
 }
 

@@ -15,6 +15,12 @@ func setOf(members string) *byteSet {
 
 // find returns the offset of the first member in s[i:], or len(s).
 func (set *byteSet) find(s string, i int) int {
+	for ; i+8 <= len(s); i += 8 { // much of the time spent on a page is spent here
+		w := s[i : i+8]
+		if set[w[0]] || set[w[1]] || set[w[2]] || set[w[3]] || set[w[4]] || set[w[5]] || set[w[6]] || set[w[7]] {
+			break
+		}
+	}
 	for i < len(s) && !set[s[i]] {
 		i++
 	}
@@ -29,6 +35,18 @@ func (set *byteSet) skip(s string, i int) int {
 	return i
 }
 
+// trim returns s without the members at either end.
+func (set *byteSet) trim(s string) string {
+	return set.trimRight(s[set.skip(s, 0):])
+}
+
+func (set *byteSet) trimRight(s string) string {
+	for s != "" && set[s[len(s)-1]] {
+		s = s[:len(s)-1]
+	}
+	return s
+}
+
 const (
 	lowercase = "abcdefghijklmnopqrstuvwxyz"
 	uppercase = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -39,6 +57,14 @@ var (
 	alphanumerics = setOf(lowercase + uppercase + digits)
 	blanks        = setOf(blank)
 )
+
+// lineEnd returns the offset of the first line feed in s[i:], or len(s).
+func lineEnd(s string, i int) int {
+	if n := strings.IndexByte(s[i:], '\n'); n >= 0 {
+		return i + n
+	}
+	return len(s)
+}
 
 // runLength counts the repeats of s[i] that start at i.
 func runLength(s string, i int) int {

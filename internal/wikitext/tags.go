@@ -45,9 +45,15 @@ func (f *tagFinder) walk(s span, scope Scope, depth int) {
 // unwrap finds the tags in a wrapper, be they nested templates or parameters.
 func (f *tagFinder) unwrap(n node, scope Scope, depth int) {
 	scope = f.bannerScope(n, scope)
+	last := map[string]int{} // of a repeated parameter, only the last counts
 	for name, value := range f.arguments(n) {
-		if kind, ok := f.lang.Wrappers.Parameters[name]; ok && f.text(value) != "" {
-			f.found = append(f.found, Tag{kind, scope})
+		if f.lang.Wrappers.Parameters[name] != "" {
+			last[name] = value.start
+		}
+	}
+	for name, value := range f.arguments(n) {
+		if last[name] == value.start && f.text(value) != "" {
+			f.found = append(f.found, Tag{f.lang.Wrappers.Parameters[name], scope})
 		}
 		f.walk(value, scope, depth+1)
 	}
@@ -74,29 +80,39 @@ func (p *Parser) mentions(s string, scope Scope) bool {
 
 var headEnds = setOf("|{}<")
 
-// mayHaveTags is false only if no "{{" is followed by the name of a tag or a
-// wrapper. That clears most pages without pairing a bracket.
-func (p *Parser) mayHaveTags(src string) bool {
-	for {
-		i := strings.Index(src, "{{")
-		if i < 0 {
-			return false
+// tagsEnd returns an offset past the last "{{" that the name of a tag or a
+// wrapper may follow, or 0. That clears most text without pairing a bracket.
+func (p *Parser) tagsEnd(src string) (end int) {
+	for i := 0; ; {
+		n := strings.IndexByte(src[i:], '{')
+		if n < 0 {
+			return end
 		}
-		src = src[i+runLength(src, i):]
-		end := headEnds.find(src, 0)
-		head := src[:end]
-		if strings.HasPrefix(src[end:], "<") {
-			// Look past one comment, which infoboxes often have, and no further.
-			comment, after, _ := strings.Cut(src[end:], "-->")
-			end = headEnds.find(after, 0)
-			if !strings.HasPrefix(comment, "<!--") ||
-				strings.Contains(comment, "{{") || strings.HasPrefix(after[end:], "<") {
-				return true
-			}
-			head += after[:end]
+		run := runLength(src, i+n)
+		if i += n + run; run < 2 {
+			continue
 		}
-		if _, ok := p.tags[p.templateName(strings.Trim(head, blank))]; ok {
-			return true
+		head, sure := peekHead(src[i:])
+		if !sure {
+			return len(src)
+		}
+		if _, ok := p.tags[p.templateName(head)]; ok {
+			end = i
 		}
 	}
+}
+
+// peekHead returns the name that opens s. It looks past one comment, which
+// infoboxes often have; after any other "<", only the preprocessor can be sure.
+func peekHead(s string) (head string, sure bool) {
+	end := headEnds.find(s, 0)
+	if head = s[:end]; strings.HasPrefix(s[end:], "<") {
+		comment, after, _ := strings.Cut(s[end:], "-->")
+		end = headEnds.find(after, 0)
+		if !strings.HasPrefix(comment, "<!--") || strings.Contains(comment, "{{") || strings.HasPrefix(after[end:], "<") {
+			return "", false
+		}
+		head += after[:end]
+	}
+	return blanks.trim(head), true
 }

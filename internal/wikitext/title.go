@@ -13,7 +13,7 @@ func (p *Parser) templateName(head string) string {
 	if !strings.Contains(head, ":") {
 		return upperFirst(cleanTitle(head))
 	}
-	for _, modifier := range [...]string{"safesubst:", "msg:", "raw:"} {
+	for _, modifier := range [...]string{"subst:", "safesubst:", "msg:", "raw:"} {
 		head, _ = cutPrefixFold(head, modifier)
 	}
 	title, mainspace := strings.CutPrefix(cleanTitle(head), ":")

@@ -54,9 +54,10 @@ type tree struct {
 
 // preprocess pairs delimiters by the rules of MediaWiki's preprocessor: only
 // the innermost opener can be closed, and whatever stays open is plain text.
-func preprocess(src string) tree {
+// It may stop early, once it has every construct that opens before until.
+func preprocess(src string, until int) tree {
 	start := len(src) - len(strings.TrimPrefix(src, bom))
-	return tree{src, pair(src, start)}
+	return tree{src, pair(src, start, until)}
 }
 
 // A pairer holds the state of one pass over the source.
@@ -77,9 +78,12 @@ type opener struct {
 var delimiters = setOf("{}[]<")
 
 // pair preprocesses src[start:].
-func pair(src string, start int) span {
+func pair(src string, start, until int) span {
 	p := pairer{src: src}
-	for i := delimiters.find(src, start); i < len(src); i = delimiters.find(src, i) {
+	for i := start; i < until || len(p.openers) > 0; {
+		if i = delimiters.find(src, i); i == len(src) {
+			break
+		}
 		switch src[i] {
 		case '<':
 			i = p.angle(i)
@@ -163,7 +167,7 @@ func (p *pairer) element(i int) (node, bool) {
 	body := span{start: from, end: to}
 	if kind == aside || kind == verse {
 		// The body holds no closing tag of this name, so each name recurses once.
-		body = pair(p.src[:to], from)
+		body = pair(p.src[:to], from, to)
 	}
 	return node{kind, i, end, body}, true
 }

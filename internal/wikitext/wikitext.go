@@ -6,9 +6,10 @@
 //
 // A page goes through three steps. The preprocessor (tree.go) pairs brackets
 // and extension tags, and tags are read off its tree (tags.go). Expansion
-// (expand.go) replaces each construct with the words it shows. Layout
-// (layout.go, inline.go) cuts the result into passages and strips the rest of
-// the markup. What differs between wikis is data, in languages/.
+// (expand.go, templates.go) replaces each construct with the words it shows.
+// Layout (layout.go, inline.go) cuts the result into passages, strips the rest
+// of the markup, and notes what is not Wikipedia's own voice (voice.go). What
+// differs between wikis is data, in languages/.
 package wikitext
 
 import "strings"
@@ -48,6 +49,7 @@ type Passage struct {
 	Start, End int    // byte offsets in the source; passages never overlap
 	Quoted     bool   // in a block quotation
 	Listed     bool   // a list item
+	Borrowed   []Span // the quotations and titles of works in Text: in order, and apart
 }
 
 // Document is what a page says. A redirect has neither passages nor tags.
@@ -77,24 +79,22 @@ func (p *Parser) Parse(src string) Document {
 	if p.isRedirect(src) {
 		return Document{Redirect: true}
 	}
-	page := preprocess(src)
+	page := preprocess(src, len(src))
 	return Document{Passages: p.layOut(p.expand(page)), Tags: p.findTags(page)}
 }
 
 // Scan returns the Tags and Redirect of [Parser.Parse], many times faster.
+// It makes no copy of src.
 func (p *Parser) Scan(src string) (tags []Tag, redirect bool) {
 	if p.isRedirect(src) {
 		return nil, true
 	}
-	if !p.mayHaveTags(src) {
-		return nil, false
-	}
-	return p.findTags(preprocess(src)), false
+	return p.findTags(preprocess(src, p.tagsEnd(src))), false
 }
 
 // ParsePlain reads the plain form, in which headings are the only markup.
 func (p *Parser) ParsePlain(text string) Document {
-	o := outline{closing: p.closing}
+	o := outline{Parser: p}
 	end := 0
 	for line := range strings.Lines(sanitize(text)) {
 		end += len(line)

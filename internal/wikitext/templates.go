@@ -1,0 +1,125 @@
+package wikitext
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A textTemplate says what words some templates show. en.toml explains each key.
+type textTemplate struct {
+	Names, Shows []string
+	Joins        string
+}
+
+// template writes the words that a template shows, or a hole.
+func (e *expander) template(n node) {
+	name := e.templateName(e.head(n))
+	t := e.shown[name]
+	if i := familyEnds.find(name, 0); t == nil && i < len(name) {
+		t = e.shown[name[:i+1]+"*"]
+	}
+	switch _, tag := e.tags[name]; {
+	case tag:
+		e.write(hole)
+	case slices.Contains(e.lang.Convert.Names, name):
+		e.convert(n)
+	case t == nil:
+		e.write(hole)
+	case strings.Contains(name, ":"): // a parser function: its first argument follows the colon
+		first, _, _ := e.cut(n.body, '|')
+		_, first, _ = e.cut(first, ':')
+		e.span(e.trim(first))
+	case len(t.Shows) == 0:
+		e.join(t.Joins, n)
+	default:
+		i := slices.IndexFunc(t.Shows[:len(t.Shows)-1], func(pattern string) bool { return e.satisfies(n, pattern) })
+		if i < 0 {
+			i = len(t.Shows) - 1
+		}
+		e.fill(t.Shows[i], n)
+	}
+}
+
+var familyEnds = setOf("-/:")
+
+// join writes a template's unnamed arguments, with sep between them.
+func (e *expander) join(sep string, n node) {
+	lines, count := strings.HasPrefix(sep, "\n"), 0
+	for name, value := range e.arguments(n) {
+		if name != strconv.Itoa(count+1) {
+			continue
+		}
+		if count++; lines || count > 1 {
+			e.write(sep)
+		}
+		e.value(e.trim(value), n)
+	}
+	if lines {
+		e.write("\n")
+	}
+}
+
+// value writes an argument of the template n.
+func (e *expander) value(s span, n node) {
+	e.span(s)
+	e.from(s.end, n.end, false)
+}
+
+// cutSlot slices a pattern around its first ${slot}.
+func cutSlot(pattern string) (before, slot, after string) {
+	before, after, _ = strings.Cut(pattern, "${")
+	slot, after, _ = strings.Cut(after, "}")
+	return before, slot, after
+}
+
+// satisfies reports whether a template has a value for each slot in the pattern.
+func (e *expander) satisfies(n node, pattern string) bool {
+	for _, slot, rest := cutSlot(pattern); slot != ""; _, slot, rest = cutSlot(rest) {
+		if _, ok := e.slotValue(n, slot); !ok {
+			return false
+		}
+	}
+	return true
+}
+
+// fill writes a pattern, with the template's arguments in its slots.
+func (e *expander) fill(pattern string, n node) {
+	for {
+		before, slot, rest := cutSlot(pattern)
+		if e.write(before); slot == "" {
+			return
+		}
+		value, ok := e.slotValue(n, slot)
+		switch month := e.month(value, slot); {
+		case !ok:
+			e.write(hole)
+		case month != "":
+			e.write(month)
+		case !strings.HasSuffix(slot, "?"):
+			e.value(value, n)
+		}
+		pattern = rest
+	}
+}
+
+// slotValue returns the first of the slot's arguments to have a value.
+func (e *expander) slotValue(n node, slot string) (span, bool) {
+	for name := range strings.SplitSeq(strings.TrimSuffix(strings.TrimPrefix(slot, "month:"), "?"), "|") {
+		if value := e.argument(n, name); e.text(value) != "" {
+			return value, true
+		}
+	}
+	return span{}, false
+}
+
+// month returns the name of the month that value numbers, if the slot asks for one.
+func (e *expander) month(value span, slot string) string {
+	if !strings.HasPrefix(slot, "month:") {
+		return ""
+	}
+	if i, _ := strconv.Atoi(e.text(value)); 1 <= i && i <= len(e.lang.Months) {
+		return e.lang.Months[i-1]
+	}
+	return ""
+}

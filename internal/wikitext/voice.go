@@ -1,0 +1,122 @@
+package wikitext
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Span is a stretch of a passage's Text, in bytes.
+type Span struct{ Start, End int }
+
+// omission stands for borrowed words. It reads as a noun, wherever it is put.
+const omission = `"…"`
+
+// Voice returns what the passage says in Wikipedia's own voice: its Text, with
+// "…" for each borrowed span. It is empty for a block quotation, and where no
+// word is left.
+func (p Passage) Voice() string {
+	if p.Quoted {
+		return ""
+	}
+	if len(p.Borrowed) == 0 {
+		return p.Text
+	}
+	var b strings.Builder
+	from := 0
+	for _, s := range p.Borrowed {
+		b.WriteString(p.Text[from:s.Start])
+		b.WriteString(omission)
+		b.WriteString(tuckedStop(p.Text[s.Start:s.End], p.Text[s.End:]))
+		from = s.End
+	}
+	b.WriteString(p.Text[from:])
+	if !strings.ContainsFunc(b.String(), isWordRune) {
+		return ""
+	}
+	return b.String()
+}
+
+// tuckedStop returns the comma or full stop of the outer sentence that stands
+// inside the closing marks of borrowed, given the text after it.
+func tuckedStop(borrowed, after string) string {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRightFunc(borrowed, func(r rune) bool {
+		return unicode.In(r, unicode.Quotation_Mark, unicode.White_Space)
+	}))
+	next, _ := utf8.DecodeRuneInString(strings.TrimPrefix(after, " "))
+	switch {
+	case last == ',' && next != ',':
+		return ","
+	case strings.ContainsRune(".!?", last) && (after == "" || unicode.IsUpper(next)):
+		return "."
+	}
+	return ""
+}
+
+// merge sorts spans and joins those that overlap or touch.
+func merge(spans []Span) []Span {
+	slices.SortFunc(spans, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
+	merged := spans[:0]
+	for _, s := range spans {
+		if n := len(merged); n > 0 && s.Start <= merged[n-1].End {
+			merged[n-1].End = max(merged[n-1].End, s.End)
+		} else {
+			merged = append(merged, s)
+		}
+	}
+	return merged
+}
+
+// slant turns italics on or off. Those that held a title leave a mark at each end of it.
+func (l *layout) slant(on bool) {
+	switch {
+	case on == l.italic:
+	case on:
+		l.italicFrom = len(l.words)
+	default:
+		words := l.words[l.italicFrom:]
+		start := len(l.words) - len(bytes.TrimLeftFunc(words, isPadding))
+		if title := bytes.TrimFunc(words, isPadding); isTitle(title) {
+			l.words = slices.Insert(l.words, start+len(title), titleEdge[0])
+			l.words = slices.Insert(l.words, start, titleEdge[0])
+		}
+	}
+	l.italic = on
+}
+
+func isPadding(r rune) bool {
+	return unicode.IsSpace(r) || isInvisible(r) || r == ',' || r == ';' || r == ':'
+}
+
+// isTitle tells the title of a work from the other uses of italics: emphasis
+// has no capital in its first word, and a sentence is long or ends in a stop.
+func isTitle(italic []byte) bool {
+	const longest, longestWithStop = 25, 6 // in words
+	words := 1 + bytes.Count(italic, []byte(" "))
+	if words > longest || words > longestWithStop && bytes.HasSuffix(italic, []byte(".")) {
+		return false
+	}
+	first, _, _ := bytes.Cut(italic, []byte(" "))
+	return bytes.ContainsFunc(first, func(r rune) bool { return isWordRune(r) && !unicode.IsLower(r) })
+}
+
+// liftTitles takes the marks that slant left out of s, and returns the spans between them.
+func liftTitles(s string) (text string, titles []Span) {
+	if !strings.Contains(s, titleEdge) {
+		return s, nil
+	}
+	var b strings.Builder
+	b.Grow(len(s))
+	inTitle := false
+	for part := range strings.SplitSeq(s, titleEdge) {
+		if inTitle {
+			titles = append(titles, Span{b.Len(), b.Len() + len(part)})
+		}
+		b.WriteString(part)
+		inTitle = !inTitle
+	}
+	return b.String(), titles
+}
