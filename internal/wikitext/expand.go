@@ -93,7 +93,7 @@ func (e *expander) node(n node) {
 	switch n.kind {
 	case ignored, aside:
 		e.write(seam)
-	case opaque:
+	case opaque, figure:
 		e.write(hole)
 	case literal:
 		e.literal(e.src[n.body.start:n.body.end])

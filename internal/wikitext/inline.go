@@ -37,8 +37,7 @@ func (l *layout) inline(i, end int) int {
 			if i == elided {
 				shown += "'"
 			}
-			l.say(shown)
-			if shown = ""; emphasis(size) != 3 || i == elided {
+			if emphasis(size) != 3 || i == elided {
 				l.slant(!l.italic)
 			}
 		case text[i] == seam[0] && i+1 < len(text) && stops[text[i+1]] && bytes.HasSuffix(l.words, []byte(" ")):

@@ -31,6 +31,7 @@ const (
 	literal                       // shown as written
 	opaque                        // neither wikitext nor prose
 	aside                         // wikitext that may hold tags, but is no prose
+	figure                        // the same, but in plain view
 	verse                         // wikitext set as a quotation
 )
 
@@ -38,7 +39,7 @@ const (
 var extensions = map[string]nodeKind{
 	"includeonly": ignored, "nowiki": literal, "poem": verse,
 
-	"ref": aside, "references": aside, "gallery": aside, "imagemap": aside, "indicator": aside,
+	"ref": aside, "indicator": aside, "references": figure, "gallery": figure, "imagemap": figure,
 
 	"pre": opaque, "source": opaque, "syntaxhighlight": opaque, "math": opaque, "chem": opaque,
 	"ce": opaque, "score": opaque, "hiero": opaque, "timeline": opaque, "graph": opaque,
@@ -112,7 +113,9 @@ func (p *pairer) close(i int) int {
 		kind, width = parameter, 3
 	case braces && strings.HasPrefix(rest, "}}"):
 	case !braces && strings.HasPrefix(rest, "]]"):
-		kind = link
+		if kind = link; p.endsExternalLink(i) {
+			i++
+		}
 	default:
 		return i + 1
 	}
@@ -122,6 +125,20 @@ func (p *pairer) close(i int) int {
 		p.openers = p.openers[:len(p.openers)-1]
 	}
 	return i + width
+}
+
+// endsExternalLink reports whether the "]" at i is the first of the three that
+// end a caption like "[[File:A.jpg|See [https://example.org here]]]".
+func (p *pairer) endsExternalLink(i int) bool {
+	if !strings.HasPrefix(p.src[i:], "]]]") || strings.HasPrefix(p.src[i:], "]]]]") {
+		return false
+	}
+	top := p.openers[len(p.openers)-1]
+	from := top.start + top.count
+	if len(p.nodes) > top.mark {
+		from = p.nodes[len(p.nodes)-1].end
+	}
+	return strings.LastIndexByte(p.src[from:i], '[') > strings.LastIndexByte(p.src[from:i], ']')
 }
 
 // angle reads the "<" at i and returns the offset to go on from.
@@ -165,7 +182,7 @@ func (p *pairer) element(i int) (node, bool) {
 		return node{}, false
 	}
 	body := span{start: from, end: to}
-	if kind == aside || kind == verse {
+	if kind == aside || kind == figure || kind == verse {
 		// The body holds no closing tag of this name, so each name recurses once.
 		body = pair(p.src[:to], from, to)
 	}
