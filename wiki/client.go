@@ -35,6 +35,10 @@ type Options struct {
 	// that names a contact. A rate over 600 declares the client exempt from the
 	// robot policy, as on Toolforge, and lifts its waits between requests.
 	RequestsPerMinute int
+	// PaceWith is a client whose rate and pauses this one shares, in place of
+	// RequestsPerMinute. Wikimedia counts requests across all its wikis, so give
+	// the first wiki's client to the others.
+	PaceWith *Client
 
 	// Logger defaults to [slog.Default].
 	Logger *slog.Logger
@@ -73,11 +77,15 @@ func New(o Options) (*Client, error) {
 	case o.RequestsPerMinute < 0:
 		return nil, fmt.Errorf("%d requests a minute: give a positive rate, or 0 for the default", o.RequestsPerMinute)
 	}
+	pace := newPacer(cmp.Or(o.RequestsPerMinute, defaultPerMinute))
+	if o.PaceWith != nil {
+		pace = o.PaceWith.pace
+	}
 	return &Client{
 		api:       api,
 		userAgent: o.UserAgent,
 		transport: http.DefaultTransport,
-		pace:      newPacer(cmp.Or(o.RequestsPerMinute, defaultPerMinute)),
+		pace:      pace,
 		auth:      newAuth(o),
 		log:       cmp.Or(o.Logger, slog.Default()),
 	}, nil

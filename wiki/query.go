@@ -8,10 +8,15 @@ import (
 	"iter"
 	"maps"
 	"net/url"
+	"strconv"
+	"strings"
 )
 
-// batchSize is how many ids or titles the API takes from any account.
-const batchSize = 50
+const (
+	batchSize    = 50     // ids or titles that the API takes from any account
+	listSize     = 500    // rows without text that it gives to any account
+	maxListParts = 20_000 // ten million rows
+)
 
 var errEndless = errors.New("the wiki's continuation does not end; a revision over its result size limit causes this")
 
@@ -65,6 +70,15 @@ func (c *Client) parts(ctx context.Context, params url.Values, limit int) iter.S
 		}
 		yield(nil, errEndless)
 	}
+}
+
+// joinNumbers writes the value of a parameter that takes several numbers.
+func joinNumbers[N int | int64](numbers []N) string {
+	values := make([]string, len(numbers))
+	for i, n := range numbers {
+		values[i] = strconv.FormatInt(int64(n), 10)
+	}
+	return strings.Join(values, "|")
 }
 
 // A token is a continuation value, which the API writes as a string or a number.

@@ -101,6 +101,9 @@ func (c *Client) networkError(ctx context.Context, err error) error {
 	if e, ok := errors.AsType[*url.Error](err); ok {
 		err = e.Err // without the long query string
 	}
+	if text := c.auth.redact(err.Error()); text != err.Error() {
+		err = errors.New(text) // net/http quotes a malformed response
+	}
 	return &outage{error: fmt.Errorf("%s: %w", c.api, err), brief: true}
 }
 
@@ -120,14 +123,14 @@ func (c *Client) decode(ctx context.Context, resp *http.Response) (*response, er
 	case status == http.StatusTooManyRequests, status == http.StatusRequestTimeout, status >= 500:
 		return nil, &outage{error: fmt.Errorf("%s: HTTP %d %s", c.api, status, http.StatusText(status)), brief: true}
 	case err == nil && r.Error != nil && r.Error.Code != "":
-		return nil, classify(&Error{Code: c.auth.redact(r.Error.Code), Info: c.auth.redact(r.Error.Info)})
+		return nil, classify(&Error{Code: r.Error.Code, Info: c.auth.redact(r.Error.Info)})
 	case status != http.StatusOK:
 		return nil, c.statusError(resp)
 	case bytes.HasPrefix(bytes.TrimSpace(body), []byte("<")):
 		return nil, &outage{error: fmt.Errorf("%s answers with an HTML page: the wiki is down, or this is not its api.php", c.api)}
 	case err != nil:
 		return nil, &outage{error: fmt.Errorf("%s: the response is not the API's JSON: %w", c.api, err), brief: true}
-	case r.Query == nil && r.Continue == nil && r.Login == nil && r.Edit == nil:
+	case r.Query == nil && r.Continue == nil && !r.BatchComplete && r.Login == nil && r.Edit == nil:
 		return nil, &outage{error: fmt.Errorf("%s answers with JSON that holds no result: check that this is the wiki's api.php", c.api)}
 	}
 	return &r, nil
@@ -155,7 +158,8 @@ func (c *Client) statusError(resp *http.Response) error {
 }
 
 // pauseAfter returns how long the wiki wants no requests after resp, whose API
-// error code is given.
+// error code is given. A 503 without Retry-After is one server's hiccup, not the
+// gateway's request for a pause.
 func pauseAfter(resp *http.Response, code string) time.Duration {
 	var d time.Duration
 	header := resp.Header.Get("Retry-After")

@@ -5,9 +5,10 @@ import "time"
 // A response holds the parts of the API's JSON (format version 2) that the
 // client reads.
 type response struct {
-	Error        *Error
-	Continue     map[string]token
-	CurTimestamp time.Time
+	Error         *Error
+	Continue      map[string]token
+	BatchComplete bool // all that comes when a generator finds nothing
+	CurTimestamp  time.Time
 
 	Query *queryResult
 	Login *struct{ Result, Reason, LgUsername string }
@@ -22,6 +23,7 @@ type queryResult struct {
 	Pages                 []pageResult
 	BadRevIDs             map[int64]struct{}
 	Normalized, Redirects renames
+	RecentChanges         []changeResult
 
 	Tokens   struct{ LoginToken, CSRFToken string }
 	General  struct{ WikiID, Lang, Server, Script string }
@@ -47,11 +49,23 @@ type revisionResult struct {
 	Timestamp              time.Time
 	Size                   int
 	UserHidden, SHA1Hidden bool
+	SlotsMissing           bool
 	Slots                  struct {
 		Main struct {
-			ContentModel            string
-			Content                 *string
-			TextHidden, TextMissing bool
+			ContentModel                     string
+			Content                          *string
+			Missing, TextHidden, TextMissing bool
 		}
 	}
+}
+
+type changeResult struct {
+	Type, Title, User        string
+	LogType, LogAction       string
+	Timestamp                time.Time
+	NS                       int
+	PageID, RevID            int64
+	OldRevID                 int64 `json:"old_revid"`
+	Bot                      bool
+	UserHidden, ActionHidden bool
 }

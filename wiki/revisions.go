@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 )
 
@@ -38,7 +36,13 @@ type Revision struct {
 // [Temporary], that is every revision that could be: one that fails does not
 // cost the others.
 func (c *Client) Revisions(ctx context.Context, ids []int64) (map[int64]Revision, error) {
-	return fetchAll(ctx, ids, "revision", c.fetchRevisions)
+	return fetchAll(ctx, ids, "revision", c.revisionFetcher(true))
+}
+
+// Metadata is [Client.Revisions] without the text: a cheap way to learn which
+// revisions have since been hidden or deleted.
+func (c *Client) Metadata(ctx context.Context, ids []int64) (map[int64]Revision, error) {
+	return fetchAll(ctx, ids, "revision", c.revisionFetcher(false))
 }
 
 // Latest returns the current revision of any number of pages, without its text,
@@ -74,32 +78,38 @@ func fetchAll(ctx context.Context, ids []int64, noun string, fetch fetchFunc) (m
 	return found, errors.Join(faults...)
 }
 
-func (c *Client) fetchRevisions(ctx context.Context, ids []int64, found map[int64]Revision) ([]int64, error) {
-	left := slices.Clone(ids)
-	for part, err := range c.parts(ctx, revisionQuery("revids", joinIDs(ids), true), len(ids)+1) {
-		if err != nil {
-			return left, err
-		}
-		for _, p := range part.Pages {
-			for _, r := range p.Revisions {
-				found[r.RevID] = newRevision(p, r, true)
+func (c *Client) revisionFetcher(withText bool) fetchFunc {
+	return func(ctx context.Context, ids []int64, found map[int64]Revision) ([]int64, error) {
+		params := revisionQuery(withText)
+		params.Set("revids", joinNumbers(ids))
+		left := slices.Clone(ids)
+		for part, err := range c.parts(ctx, params, len(ids)+1) {
+			if err != nil {
+				return left, err
+			}
+			for _, p := range part.Pages {
+				for _, r := range p.Revisions {
+					found[r.RevID] = newRevision(p, r, withText)
+				}
+			}
+			left = slices.DeleteFunc(left, func(id int64) bool {
+				_, ok := found[id]
+				_, bad := part.BadRevIDs[id]
+				return ok || bad
+			})
+			if len(left) == 0 {
+				break
 			}
 		}
-		left = slices.DeleteFunc(left, func(id int64) bool {
-			_, ok := found[id]
-			_, bad := part.BadRevIDs[id]
-			return ok || bad
-		})
-		if len(left) == 0 {
-			break
-		}
+		return nil, nil
 	}
-	return nil, nil
 }
 
 func (c *Client) fetchLatest(ctx context.Context, ids []int64, found map[int64]Revision) ([]int64, error) {
+	params := revisionQuery(false)
+	params.Set("pageids", joinNumbers(ids))
 	left := slices.Clone(ids)
-	for part, err := range c.parts(ctx, revisionQuery("pageids", joinIDs(ids), false), len(ids)+1) {
+	for part, err := range c.parts(ctx, params, len(ids)+1) {
 		if err != nil {
 			return left, err
 		}
@@ -121,19 +131,20 @@ func (c *Client) fetchLatest(ctx context.Context, ids []int64, found map[int64]R
 // errNoRevision keeps a page that the wiki passed over from looking deleted.
 var errNoRevision = errors.New("the wiki gave neither a revision nor word that the page is missing")
 
-// revisionQuery asks for the revisions that the parameter key selects.
-func revisionQuery(key, value string, withText bool) url.Values {
+// revisionQuery asks for what a [Revision] holds. The caller adds which ones.
+func revisionQuery(withText bool) url.Values {
 	props := "ids|timestamp|user|sha1|size|contentmodel"
 	if withText {
 		props += "|content"
 	}
-	return url.Values{"prop": {"revisions"}, "rvslots": {"main"}, "rvprop": {props}, key: {value}}
+	return url.Values{"prop": {"revisions"}, "rvslots": {"main"}, "rvprop": {props}}
 }
 
 // newRevision drops whatever is hidden from the public. The API shows it to an
 // administrator's account, and a bot could then quote it.
 func newRevision(p pageResult, r revisionResult, withText bool) Revision {
 	main := r.Slots.Main
+	absent := r.SlotsMissing || main.Missing || main.TextMissing || withText && main.Content == nil
 	rev := Revision{
 		ID:           r.RevID,
 		ParentID:     r.ParentID,
@@ -143,7 +154,7 @@ func newRevision(p pageResult, r revisionResult, withText bool) Revision {
 		ContentModel: main.ContentModel,
 		Time:         r.Timestamp,
 		Size:         r.Size,
-		Hidden:       r.SHA1Hidden || main.TextHidden || main.TextMissing || withText && main.Content == nil,
+		Hidden:       absent || r.SHA1Hidden || main.TextHidden,
 	}
 	if !r.UserHidden {
 		rev.User = r.User
@@ -155,12 +166,4 @@ func newRevision(p pageResult, r revisionResult, withText bool) Revision {
 		}
 	}
 	return rev
-}
-
-func joinIDs(ids []int64) string {
-	values := make([]string, len(ids))
-	for i, id := range ids {
-		values[i] = strconv.FormatInt(id, 10)
-	}
-	return strings.Join(values, "|")
 }

@@ -58,7 +58,8 @@ func (a *auth) redact(text string) string {
 	if secret == "" {
 		return text
 	}
-	return strings.NewReplacer(secret, "[secret]", url.QueryEscape(secret), "[secret]").Replace(text)
+	const mask = "[secret]"
+	return strings.NewReplacer(secret, mask, url.QueryEscape(secret), mask, url.PathEscape(secret), mask).Replace(text)
 }
 
 // A refusal is the wiki's rejection of the secret.
@@ -182,6 +183,8 @@ func (c *Client) oauthLogin(ctx context.Context) (*session, error) {
 		return nil, refusal{fmt.Errorf("log in with OAuth: %w (check that the token is current, and is this user's)", err)}
 	case err != nil:
 		return nil, &outage{error: fmt.Errorf("log in with OAuth: %w", err), brief: retryable(err)}
+	case r.Query.UserInfo.Name == "":
+		return nil, &outage{error: errors.New("log in with OAuth: the wiki did not name the token's user")}
 	}
 	s.user = r.Query.UserInfo.Name
 	return s, nil

@@ -1,0 +1,85 @@
+package wiki
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// History returns every revision of a page, oldest first and without text.
+// The history of a page that does not exist is empty.
+func (c *Client) History(ctx context.Context, pageID int64) ([]Revision, error) {
+	revs, err := c.walk(ctx, pageID, 0, "newer", math.MaxInt)
+	if err != nil {
+		return nil, fmt.Errorf("fetch the history of page %d: %w", pageID, err)
+	}
+	return revs, nil
+}
+
+// Around returns a part of [Client.History]: the revision revID, with up to the
+// given numbers of revisions before and after it. The part is empty if the page
+// has no such revision, or none yet on the wiki's replicas.
+func (c *Client) Around(ctx context.Context, pageID, revID int64, before, after int) ([]Revision, error) {
+	side := func(direction string, n int) ([]Revision, error) {
+		revs, err := c.walk(ctx, pageID, revID, direction, min(max(n, 0), math.MaxInt-1)+1)
+		switch {
+		case strings.HasPrefix(code(err), "badid_"):
+			return nil, nil
+		case err != nil:
+			return nil, fmt.Errorf("fetch the history of page %d around revision %d: %w", pageID, revID, err)
+		case len(revs) == 0, revs[0].ID != revID: // the API starts at the time of any page's revision
+			return nil, nil
+		}
+		return revs, nil
+	}
+
+	if before <= 0 {
+		return side("newer", after)
+	}
+	older, err := side("older", before)
+	slices.Reverse(older)
+	if len(older) == 0 || after <= 0 {
+		return older, err
+	}
+	newer, err := side("newer", after)
+	if len(newer) == 0 {
+		return nil, err
+	}
+	return append(older, newer[1:]...), nil
+}
+
+// walk returns up to n revisions of a page, from startID or else from the end
+// of its history. It returns none if the page is deleted on the way.
+func (c *Client) walk(ctx context.Context, pageID, startID int64, direction string, n int) ([]Revision, error) {
+	params := revisionQuery(false)
+	params.Set("pageids", strconv.FormatInt(pageID, 10))
+	params.Set("rvdir", direction)
+	params.Set("rvlimit", strconv.Itoa(min(n, listSize)))
+	if startID != 0 {
+		params.Set("rvstartid", strconv.FormatInt(startID, 10))
+	}
+
+	var revs []Revision
+	for part, err := range c.parts(ctx, params, maxListParts) {
+		if err != nil {
+			return nil, err
+		}
+		if len(part.Pages) == 0 || part.Pages[0].Missing {
+			return nil, nil
+		}
+		p := part.Pages[0]
+		for _, r := range p.Revisions {
+			revs = append(revs, newRevision(p, r, false))
+		}
+		if len(revs) >= n {
+			return revs[:n], nil
+		}
+	}
+	if len(revs) == 0 && startID == 0 {
+		return nil, errNoRevision
+	}
+	return revs, nil
+}
