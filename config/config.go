@@ -1,0 +1,83 @@
+// Package config reads puffwatch's one TOML file.
+//
+// Reading is strict: an unknown key or an unusable value is an error that
+// names its place and its cure. Secrets never come from the file; see
+// [LoadCredentials].
+package config
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Config holds every setting. Start from [Default] or [Load].
+type Config struct {
+	// Contact is the operator's email address or URL. It goes into the
+	// User-Agent, and anything that goes online requires it.
+	Contact string `toml:"contact"`
+	// DataDir is the folder of the store.
+	DataDir string `toml:"data_dir"`
+	// Listen is the address of the HTTP server. Empty turns the server off.
+	Listen string `toml:"listen"`
+
+	Stream Stream `toml:"stream"`
+	Model  Model  `toml:"model"`
+	Wikis  []Wiki `toml:"wikis"`
+}
+
+// Stream locates the feed of recent changes.
+type Stream struct {
+	URL string `toml:"url"`
+}
+
+// Model chooses the bundle and where it runs. The zero value is the embedded
+// bundle on the best provider at hand.
+type Model struct {
+	Dir      string `toml:"dir"`      // a bundle's folder
+	Provider string `toml:"provider"` // auto, cpu or cuda
+	Runtime  string `toml:"runtime"`  // the ONNX Runtime library
+	Threads  int    `toml:"threads"`  // 0 follows the CPU quota
+}
+
+// Wiki is one watched wiki and its report.
+type Wiki struct {
+	ID                string `toml:"id"` // the events' wiki field, such as enwiki
+	Language          string `toml:"language"`
+	API               string `toml:"api"`
+	RequestsPerMinute int    `toml:"requests_per_minute"` // 0 follows Wikimedia's limit
+
+	Publish    bool   `toml:"publish"`
+	Username   string `toml:"username"`
+	ReportPage string `toml:"report_page"`
+	Schedule   string `toml:"schedule"` // five cron fields in UTC, or @every DURATION
+	MaxRows    int    `toml:"max_rows"`
+}
+
+// Default returns settings that watch English Wikipedia, read-only.
+func Default() Config {
+	return Config{
+		DataDir: "data",
+		Listen:  "127.0.0.1:8080",
+		Stream:  Stream{URL: "https://stream.wikimedia.org/v2/stream/recentchange"},
+		Wikis:   []Wiki{Wiki{ID: "enwiki"}.withDefaults()},
+	}
+}
+
+// Wiki returns the settings of the wiki with the given id. A wiki that is not
+// configured gets the defaults, and ok is false.
+func (c Config) Wiki(id string) (w Wiki, ok bool) {
+	if i := slices.IndexFunc(c.Wikis, func(w Wiki) bool { return w.ID == id }); i >= 0 {
+		return c.Wikis[i], true
+	}
+	return Wiki{ID: id}.withDefaults(), false
+}
+
+func (w Wiki) withDefaults() Wiki {
+	w.Language = cmp.Or(w.Language, "en")
+	w.Schedule = cmp.Or(w.Schedule, "0 * * * *")
+	w.MaxRows = cmp.Or(w.MaxRows, 100)
+	if w.ID == w.Language+"wiki" {
+		w.API = cmp.Or(w.API, "https://"+w.Language+".wikipedia.org/w/api.php")
+	}
+	return w
+}

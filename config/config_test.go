@@ -1,0 +1,105 @@
+package config_test
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/puffwatch/puffwatch/config"
+	"github.com/puffwatch/puffwatch/internal/testenv"
+)
+
+func write(t *testing.T, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "c.toml")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestTheDefaultsAndTheExampleAreReadOnly(t *testing.T) {
+	example, err := config.Load(testenv.Root("example", "puffwatch.toml"))
+	if err := errors.Join(err, config.Default().Validate()); err != nil {
+		t.Fatal(err)
+	}
+	if example.Wikis[0].Publish || config.Default().Wikis[0].Publish {
+		t.Error("publish is on")
+	}
+}
+
+func TestLoadAsEditorsSaveIt(t *testing.T) {
+	const clean = "contact = \"é@example.org\"\ndata_dir = \"/var/pw\"\n[[wikis]]\nid = \"enwiki\"\nmax_rows = 7\n"
+	want := config.Default()
+	want.Contact, want.DataDir, want.Wikis[0].MaxRows = "é@example.org", "/var/pw", 7
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
+	for name, text := range map[string]string{
+		"clean": clean, "BOM": "\ufeff" + clean, "CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "UTF-16": utf16,
+	} {
+		got, err := config.Load(write(t, text))
+		if diff := cmp.Diff(want, got); err != nil || diff != "" {
+			t.Errorf("%s: %v\n%s", name, err, diff)
+		}
+	}
+}
+
+func TestPathsStartAtTheFile(t *testing.T) {
+	path := write(t, "[model]\ndir = \"bundle\"\n")
+	c, err := config.Load(path)
+	if dir := filepath.Dir(path); err != nil || c.DataDir != filepath.Join(dir, "data") || c.Model.Dir != filepath.Join(dir, "bundle") {
+		t.Errorf("got %+v, %v", c, err)
+	}
+}
+
+func TestErrorsGiveThePlaceAndTheCure(t *testing.T) {
+	const enwiki = "[[wikis]]\nid = \"enwiki\"\n"
+	for _, test := range []struct{ text, place, cure string }{
+		{"\ncontcat = \"x\"", "c.toml:2", "the keys here are contact"},
+		{enwiki + "contact = \"x\"", "c.toml:3", "move it above the first [table]"},
+		{"publish = true", "c.toml:1", "move it under [[wikis]]"},
+		{enwiki + "password = \"x\"", "c.toml:3", "PUFFWATCH_PASSWORD"},
+		{enwiki + "publish = \"yes\"", "c.toml:3", "true or false"},
+		{"contact = “x”", "c.toml:1", "straight quotes"},
+		{enwiki + "schedule = \"0 0 30 2 *\"", "c.toml:3", "no such date"},
+		{enwiki + "schedule = \"CRON_TZ=UTC\"", "c.toml:3", "five fields"},
+		{enwiki + "publish = true", "c.toml:1", "name the bot's account"},
+		{enwiki + enwiki, "c.toml:4", "listed twice"},
+		{"[[wikis]]\nid = \"mywiki\"", "c.toml:1", "api.php"},
+		{enwiki + "language = \"tlh\"", "c.toml:3", "language"},
+		{"[stream]\nurl = \"stream.example.org\"", "c.toml:2", "https://"},
+		{"listen = \"8080\"", "c.toml:1", "127.0.0.1:8080"},
+		{"contact = \"a\\r\\nX-Evil: 1\"", "c.toml:1", "on one line"},
+	} {
+		_, err := config.Load(write(t, test.text))
+		if got := fmt.Sprint(err); !strings.Contains(got, test.place) || !strings.Contains(got, test.cure) {
+			t.Errorf("%q: got %q, want %q and %q", test.text, got, test.place, test.cure)
+		}
+	}
+}
+
+func TestCredentials(t *testing.T) {
+	for _, name := range []string{"PASSWORD", "PASSWORD_FILE", "OAUTH_TOKEN", "OAUTH_TOKEN_FILE"} {
+		t.Setenv("PUFFWATCH_"+name, "")
+	}
+	if _, err := config.LoadCredentials(); !errors.Is(err, config.ErrNoCredentials) {
+		t.Errorf("with none set: %v", err)
+	}
+	t.Setenv("PUFFWATCH_PASSWORD_FILE", write(t, "\ufeffhunter2\r\n"))
+	c, err := config.LoadCredentials()
+	if err != nil || c.Password != "hunter2" {
+		t.Errorf("from a file: %q, %v", string(c.Password), err)
+	}
+	if printed := fmt.Sprintf("%v %+[1]v %#[1]v", c); strings.Contains(printed, "hunter2") {
+		t.Errorf("the secret prints: %s", printed)
+	}
+	t.Setenv("PUFFWATCH_OAUTH_TOKEN", "token")
+	if _, err := config.LoadCredentials(); !strings.Contains(fmt.Sprint(err), "keep one") {
+		t.Errorf("with both set: %v", err)
+	}
+}

@@ -1,0 +1,128 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+)
+
+// place returns FILE:LINE for a key such as wikis[2].api. A key that the file
+// leaves out is placed at the heading of its table.
+func place(path string, src []byte, key string) string {
+	var p unstable.Parser
+	p.Reset(src)
+	found, table, wikis := path, "", 0
+	for p.NextExpression() {
+		e := p.Expression()
+		var parts []string
+		var at unstable.Range
+		for it := e.Key(); it.Next(); {
+			parts, at = append(parts, string(it.Node().Data)), it.Node().Raw
+		}
+		name := strings.Join(parts, ".")
+		switch e.Kind {
+		case unstable.ArrayTable:
+			wikis++
+			name = wikiKey(wikis)
+			table = name + "."
+		case unstable.Table:
+			table = name + "."
+		default:
+			name = table + name
+		}
+		if name == key || strings.HasPrefix(key, name+".") {
+			found = fmt.Sprintf("%s:%d", path, p.Shape(at).Start.Line)
+		}
+	}
+	return found
+}
+
+// explain gives a decoding error its place in the file and its cure.
+func explain(path string, err error) error {
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		var errs []error
+		for _, e := range unknown.Errors {
+			line, _ := e.Position()
+			errs = append(errs, fmt.Errorf("%s:%d: unknown key %q: %s", path, line, strings.Join(e.Key(), "."), cureUnknown(e.Key())))
+		}
+		return errors.Join(errs...)
+	}
+	if e, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, column := e.Position()
+		if want := expected(e.Key()); want != "" && strings.Contains(e.Error(), "cannot") {
+			return fmt.Errorf("%s:%d:%d: %s must be %s", path, line, column, strings.Join(e.Key(), "."), want)
+		}
+		return fmt.Errorf("%s:%d:%d: %w: write each setting once, as key = value, with text in straight quotes", path, line, column, err)
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
+
+func cureUnknown(key []string) string {
+	name := key[len(key)-1]
+	if strings.Contains(name, "password") || strings.Contains(name, "token") {
+		return "secrets stay out of this file; set " + passwordVariable + " or " + tokenVariable
+	}
+	for _, home := range []struct{ table, place string }{
+		{"", "above the first [table]"}, {"stream", "under [stream]"}, {"model", "under [model]"}, {"wikis", "under [[wikis]]"},
+	} {
+		if slices.Contains(keysOf(typeAt(strings.Fields(home.table))), name) {
+			return "move it " + home.place
+		}
+	}
+	table := key[:len(key)-1]
+	for len(keysOf(typeAt(table))) == 0 {
+		table = table[:len(table)-1]
+	}
+	return "the keys here are " + strings.Join(keysOf(typeAt(table)), ", ")
+}
+
+// expected describes the value that a key takes, or is empty for no known key.
+func expected(key []string) string {
+	t := typeAt(key)
+	if t == nil || len(key) == 0 {
+		return ""
+	}
+	return map[reflect.Kind]string{
+		reflect.String: "text in quotes",
+		reflect.Bool:   "true or false, without quotes",
+		reflect.Int:    "a whole number, without quotes",
+		reflect.Struct: "a table, headed [" + key[0] + "]",
+		reflect.Slice:  "a list of tables, each headed [[" + key[0] + "]]",
+	}[t.Kind()]
+}
+
+// typeAt returns the type of the setting at a dotted key, or nil.
+func typeAt(key []string) reflect.Type {
+	t := reflect.TypeFor[Config]()
+	for _, name := range key {
+		i := slices.Index(keysOf(t), name)
+		if i < 0 {
+			return nil
+		}
+		t = tableOf(t).Field(i).Type
+	}
+	return t
+}
+
+func keysOf(t reflect.Type) []string {
+	if t == nil || tableOf(t).Kind() != reflect.Struct {
+		return nil
+	}
+	var keys []string
+	for f := range tableOf(t).Fields() {
+		keys = append(keys, f.Tag.Get("toml"))
+	}
+	return keys
+}
+
+func tableOf(t reflect.Type) reflect.Type {
+	if t.Kind() == reflect.Slice {
+		return t.Elem()
+	}
+	return t
+}

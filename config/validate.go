@@ -1,0 +1,103 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/puffwatch/puffwatch/internal/schedule"
+	"github.com/puffwatch/puffwatch/internal/wikitext"
+)
+
+// maxRows keeps a report far below a wiki's 2 MiB limit on a page.
+const maxRows = 1000
+
+var wikiID = regexp.MustCompile(`^[\w-]{1,64}$`)
+
+// A problem is an unusable value and the key that holds it.
+type problem struct {
+	key string
+	err error
+}
+
+func (p problem) Error() string { return p.key + ": " + p.err.Error() }
+
+// Validate reports every unusable value. [Load] has done so for its result.
+func (c Config) Validate() error {
+	var errs []error
+	for _, p := range c.problems() {
+		errs = append(errs, p)
+	}
+	return errors.Join(errs...)
+}
+
+type checker struct{ problems []problem }
+
+func (c *checker) check(key string, err error) {
+	if err != nil {
+		c.problems = append(c.problems, problem{key, err})
+	}
+}
+
+func (c *checker) require(key string, ok bool, format string, args ...any) {
+	if !ok {
+		c.check(key, fmt.Errorf(format, args...))
+	}
+}
+
+func (c Config) problems() []problem {
+	var v checker
+	v.require("contact", !strings.ContainsFunc(c.Contact, unicode.IsControl), "%q holds a control character: give an email address or a URL, on one line", c.Contact)
+	v.require("data_dir", c.DataDir != "", "is empty: name a folder")
+	v.check("listen", checkAddress(c.Listen))
+	v.check("stream.url", checkURL(c.Stream.URL, Default().Stream.URL))
+	v.require("model.provider", slices.Contains([]string{"", "auto", "cpu", "cuda"}, c.Model.Provider), "%q is not known: use auto, cpu or cuda", c.Model.Provider)
+	v.require("model.threads", c.Model.Threads >= 0, "is negative: use 0 to follow the CPU quota")
+	v.require("wikis", len(c.Wikis) > 0, "is empty: add a [[wikis]] table")
+	for i, w := range c.Wikis {
+		key := wikiKey(i+1) + "."
+		first := slices.IndexFunc(c.Wikis, func(o Wiki) bool { return o.ID == w.ID })
+		v.require(key+"id", first == i, "%q is listed twice: keep one table for it", w.ID)
+		w.check(&v, key)
+	}
+	return v.problems
+}
+
+func (w Wiki) check(v *checker, key string) {
+	v.require(key+"id", wikiID.MatchString(w.ID), `%q is no wiki id: give the wiki's database name, such as "enwiki"`, w.ID)
+	_, err := wikitext.New(w.Language)
+	v.check(key+"language", err)
+	v.check(key+"api", checkURL(w.API, Default().Wikis[0].API))
+	v.require(key+"requests_per_minute", w.RequestsPerMinute >= 0, "is negative: use 0 to follow Wikimedia's limit")
+	_, err = schedule.Parse(w.Schedule)
+	v.check(key+"schedule", err)
+	v.require(key+"max_rows", 1 <= w.MaxRows && w.MaxRows <= maxRows, "%d is out of range: use 1 to %d", w.MaxRows, maxRows)
+	v.require(key+"report_page", !strings.ContainsAny(w.ReportPage, "#<>[]|{}\n"), "%q is no page title: a title holds none of # < > [ ] | { }", w.ReportPage)
+	if w.Publish {
+		v.require(key+"username", w.Username != "", `is needed to publish: name the bot's account, such as "ExampleBot@puffwatch"`)
+		v.require(key+"report_page", w.ReportPage != "", `is needed to publish: name a page, such as "User:ExampleBot/Promotional tone"`)
+	}
+}
+
+// wikiKey names the nth [[wikis]] table, counting from one.
+func wikiKey(n int) string { return fmt.Sprintf("wikis[%d]", n) }
+
+func checkURL(s, example string) error {
+	u, err := url.Parse(s)
+	if err != nil || u.Host == "" || (u.Scheme != "http" && u.Scheme != "https") {
+		return fmt.Errorf("%q is no http or https URL: write it like %q", s, example)
+	}
+	return nil
+}
+
+func checkAddress(s string) error {
+	if _, _, err := net.SplitHostPort(s); s != "" && err != nil {
+		return fmt.Errorf(`%q is no address: write it like "127.0.0.1:8080", or "" for no server`, s)
+	}
+	return nil
+}
