@@ -1,0 +1,80 @@
+package history
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/puffwatch/puffwatch/internal/wikitext"
+)
+
+// An Action is what an edit did to a tag.
+type Action string
+
+// The actions.
+const (
+	Added   Action = "added"
+	Removed Action = "removed"
+)
+
+// A TagEvent is a change in how many copies of a tag a page carries.
+type TagEvent struct {
+	wikitext.Tag
+	Action Action
+	Copies int // after the edit
+}
+
+// TagEvents compares the tags of rev with those of its parent, found in known.
+//
+// Blanking a page or turning it into a redirect removes no tag, and the edit
+// that ends that state is compared with the article as it last stood. Where
+// the answer needs an ancestor that known lacks, missing is its id.
+func TagEvents(rev Revision, known map[int64]Revision) (events []TagEvent, missing int64) {
+	if rev.Content != Article {
+		return nil, 0
+	}
+	id := rev.ParentID
+	for range len(known) + 1 { // parents that form a ring end the search
+		parent, ok := known[id]
+		switch {
+		case id == 0:
+			return difference(nil, rev.Tags), 0
+		case !ok:
+			return nil, id
+		case parent.Content == Hidden:
+			return nil, 0
+		case parent.Content == Article:
+			return difference(parent.Tags, rev.Tags), 0
+		}
+		id = parent.ParentID
+	}
+	return nil, 0
+}
+
+func difference(before, after []wikitext.Tag) []TagEvent {
+	if slices.Equal(before, after) {
+		return nil
+	}
+	type count struct{ before, after int }
+	counts := map[wikitext.Tag]count{}
+	for _, tag := range before {
+		counts[tag] = count{counts[tag].before + 1, 0}
+	}
+	for _, tag := range after {
+		counts[tag] = count{counts[tag].before, counts[tag].after + 1}
+	}
+	var events []TagEvent
+	for _, tag := range slices.SortedFunc(maps.Keys(counts), compareTags) {
+		switch n := counts[tag]; {
+		case n.after > n.before:
+			events = append(events, TagEvent{tag, Added, n.after})
+		case n.after < n.before:
+			events = append(events, TagEvent{tag, Removed, n.after})
+		}
+	}
+	return events
+}
+
+func compareTags(a, b wikitext.Tag) int {
+	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Scope, b.Scope))
+}

@@ -1,0 +1,103 @@
+package store
+
+import (
+	"context"
+	"iter"
+	"time"
+)
+
+// A Job is a revision in the queue.
+type Job struct {
+	Wiki     string    `json:"wiki"`
+	Title    string    `json:"title"`
+	RevID    int64     `json:"rev_id"`
+	ParentID int64     `json:"parent_id"`
+	Time     time.Time `json:"timestamp"`
+	Attempts int       `json:"attempts"` // that failed
+	Reason   string    `json:"reason"`   // of the last failure
+}
+
+const jobColumns = `wiki, title, rev_id, parent_id, edited_at, attempts, reason`
+
+func jobFields(j *Job) []any {
+	return []any{&j.Wiki, &j.Title, &j.RevID, &j.ParentID, unix{&j.Time}, &j.Attempts, &j.Reason}
+}
+
+// Enqueue adds a job and moves the stream's cursor past it, both or neither.
+// For a revision that is already queued or processed, added is false.
+func (s *Store) Enqueue(ctx context.Context, j Job, after Position) (added bool, err error) {
+	err = s.write(ctx, "queue revision", func(tx conn) error {
+		known, err := exists(ctx, tx, `
+			SELECT 1 FROM queue WHERE wiki = ? AND rev_id = ? UNION ALL
+			SELECT 1 FROM revisions WHERE wiki = ? AND rev_id = ?`, j.Wiki, j.RevID, j.Wiki, j.RevID)
+		if err != nil {
+			return err
+		}
+		if added = !known; added {
+			err := exec(ctx, tx, `INSERT INTO queue (`+jobColumns+`, due_ms) VALUES (?, ?, ?, ?, ?, 0, '', ?)`,
+				j.Wiki, j.Title, j.RevID, j.ParentID, j.Time.Unix(), time.Now().UnixMilli())
+			if err != nil {
+				return err
+			}
+		}
+		return advance(ctx, tx, after)
+	})
+	return added, err
+}
+
+// Fresh returns up to limit of a wiki's jobs that have never failed, oldest first.
+func (s *Store) Fresh(ctx context.Context, wiki string, limit int) ([]Job, error) {
+	return collect(each(ctx, s.db, jobFields, `
+		SELECT `+jobColumns+` FROM queue WHERE wiki = ? AND attempts = 0 ORDER BY due_ms LIMIT ?`, wiki, limit))
+}
+
+// Due returns up to limit of a wiki's failed jobs whose time to retry has come.
+func (s *Store) Due(ctx context.Context, wiki string, limit int) ([]Job, error) {
+	return collect(each(ctx, s.db, jobFields, `
+		SELECT `+jobColumns+` FROM queue WHERE wiki = ? AND attempts > 0 AND due_ms <= ? ORDER BY due_ms LIMIT ?`,
+		wiki, time.Now().UnixMilli(), limit))
+}
+
+// Postpone counts a failure against a job, and makes it due again after delay.
+func (s *Store) Postpone(ctx context.Context, j Job, reason string, delay time.Duration) error {
+	return s.fail(ctx, j, reason, time.Now().Add(delay).UnixMilli())
+}
+
+// SetAside counts a failure against a job, and stops trying it.
+func (s *Store) SetAside(ctx context.Context, j Job, reason string) error {
+	return s.fail(ctx, j, reason, nil)
+}
+
+func (s *Store) fail(ctx context.Context, j Job, reason string, due any) error {
+	return s.write(ctx, "record failure", func(tx conn) error {
+		return exec(ctx, tx, `UPDATE queue SET attempts = attempts + 1, reason = ?, due_ms = ? WHERE wiki = ? AND rev_id = ?`,
+			reason, due, j.Wiki, j.RevID)
+	})
+}
+
+// Aside yields the jobs that were set aside.
+func (s *Store) Aside(ctx context.Context) iter.Seq2[Job, error] {
+	return each(ctx, s.db, jobFields, `SELECT `+jobColumns+` FROM queue WHERE due_ms IS NULL ORDER BY wiki, rev_id`)
+}
+
+// Revive puts every job that was set aside back in the queue.
+func (s *Store) Revive(ctx context.Context) error {
+	return s.write(ctx, "requeue revisions", func(tx conn) error {
+		return exec(ctx, tx, `UPDATE queue SET attempts = 0, due_ms = ? WHERE due_ms IS NULL`, time.Now().UnixMilli())
+	})
+}
+
+// Depth counts the jobs that are waiting and those that were set aside.
+func (s *Store) Depth(ctx context.Context) (waiting, aside int, err error) {
+	err = s.db.QueryRowContext(ctx, `SELECT COUNT(due_ms), COUNT(*) - COUNT(due_ms) FROM queue`).Scan(&waiting, &aside)
+	return waiting, aside, err
+}
+
+// Drop takes a job out of the queue with no result.
+func (s *Store) Drop(ctx context.Context, j Job) error {
+	return s.write(ctx, "drop revision", func(tx conn) error { return dequeue(ctx, tx, j.Wiki, j.RevID) })
+}
+
+func dequeue(ctx context.Context, tx conn, wiki string, rev int64) error {
+	return exec(ctx, tx, `DELETE FROM queue WHERE wiki = ? AND rev_id = ?`, wiki, rev)
+}

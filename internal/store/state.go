@@ -1,0 +1,72 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// A Position is a place in one stream.
+type Position struct {
+	Stream string // its URL
+	Cursor string
+}
+
+// Cursor returns where to resume a stream, or "" for one never read.
+func (s *Store) Cursor(ctx context.Context, stream string) (string, error) {
+	return get[string](ctx, s.db, "cursor:"+stream)
+}
+
+// Advance records a position that no queued revision comes with.
+func (s *Store) Advance(ctx context.Context, to Position) error { return advance(ctx, s.db, to) }
+
+func advance(ctx context.Context, c conn, to Position) error {
+	return set(ctx, c, "cursor:"+to.Stream, to.Cursor)
+}
+
+// Redirects returns the other names that a wiki last gave for each tag template.
+func (s *Store) Redirects(ctx context.Context, wiki string) (map[string][]string, error) {
+	return get[map[string][]string](ctx, s.db, "redirects:"+wiki)
+}
+
+// SetRedirects replaces a wiki's template names.
+func (s *Store) SetRedirects(ctx context.Context, wiki string, names map[string][]string) error {
+	return set(ctx, s.db, "redirects:"+wiki, names)
+}
+
+// ReportedAt returns when a wiki's report was last brought up to date, or the zero time.
+func (s *Store) ReportedAt(ctx context.Context, wiki string) (time.Time, error) {
+	return get[time.Time](ctx, s.db, "reported:"+wiki)
+}
+
+// SetReportedAt records when a wiki's report was brought up to date.
+func (s *Store) SetReportedAt(ctx context.Context, wiki string, t time.Time) error {
+	return set(ctx, s.db, "reported:"+wiki, t.UTC())
+}
+
+// get returns the zero value for a name that was never set.
+func get[T any](ctx context.Context, c conn, name string) (value T, err error) {
+	var text []byte
+	err = c.QueryRowContext(ctx, `SELECT value FROM state WHERE name = ?`, name).Scan(&text)
+	if err == nil {
+		err = json.Unmarshal(text, &value)
+	}
+	if err != nil && !errors.Is(err, sql.ErrNoRows) {
+		return value, fmt.Errorf("read %s: %w", name, err)
+	}
+	return value, nil
+}
+
+func set(ctx context.Context, c conn, name string, value any) error {
+	text, err := json.Marshal(value)
+	if err == nil {
+		err = exec(ctx, c, `REPLACE INTO state (name, value) VALUES (?, ?)`, name, string(text))
+	}
+	if err != nil {
+		return fmt.Errorf("store %s: %w", name, err)
+	}
+	return nil
+}

@@ -1,0 +1,131 @@
+package store_test
+
+import (
+	"database/sql"
+	"iter"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/puffwatch/puffwatch/internal/history"
+	"github.com/puffwatch/puffwatch/internal/store"
+	"github.com/puffwatch/puffwatch/internal/wikitext"
+)
+
+func open(t *testing.T) *store.Store {
+	t.Helper()
+	s := must(store.Open(t.Context(), filepath.Join(t.TempDir(), "a folder?#%")))
+	t.Cleanup(func() { s.Close() })
+	return s
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func must[T any](v T, err error) T {
+	check(err)
+	return v
+}
+
+func all[T any](rows iter.Seq2[T, error]) (list []T) {
+	for row, err := range rows {
+		list = append(list, must(row, err))
+	}
+	return list
+}
+
+// result returns one of page 1, made at the second of its id.
+func result(rev int64, sha1, parentSHA1 string) store.Result {
+	ref := store.Ref{Wiki: "w", PageID: 1, Title: "T", RevID: rev, Time: time.Unix(rev, 0)}
+	return store.Result{Score: store.Score{Ref: ref, Score: 0.5, Model: "m"}, SHA1: sha1, ParentSHA1: parentSHA1}
+}
+
+func TestARevisionIsQueuedAndStoredOnce(t *testing.T) {
+	s, ctx := open(t), t.Context()
+	job := store.Job{Wiki: "w", RevID: 1 << 33}
+	enqueue := func(cursor string) bool {
+		added := must(s.Enqueue(ctx, job, store.Position{Stream: "s", Cursor: cursor}))
+		if got := must(s.Cursor(ctx, "s")); got != cursor {
+			t.Errorf("cursor is %q, want %q", got, cursor)
+		}
+		return added
+	}
+	if !enqueue("a") || enqueue("b") {
+		t.Error("want the job added once")
+	}
+	check(s.Save(ctx, result(job.RevID, "x", ""), result(job.RevID, "x", "")))
+	if enqueue("c") {
+		t.Error("a processed revision was queued again")
+	}
+	if jobs, scores := must(s.Fresh(ctx, "w", 9)), all(s.Scores(ctx)); len(jobs) != 0 || len(scores) != 1 || scores[0].RevID != job.RevID {
+		t.Errorf("got jobs %v and scores %v", jobs, scores)
+	}
+}
+
+func TestAFailingJobWaitsAndIsSetAside(t *testing.T) {
+	s, ctx := open(t), t.Context()
+	job := store.Job{Wiki: "w", RevID: 1}
+	must(s.Enqueue(ctx, job, store.Position{}))
+	expect := func(when string, fresh, due, aside int) {
+		t.Helper()
+		got := [3]int{len(must(s.Fresh(ctx, "w", 9))), len(must(s.Due(ctx, "w", 9))), len(all(s.Aside(ctx)))}
+		if want := [3]int{fresh, due, aside}; got != want {
+			t.Errorf("%s: fresh, due and aside are %v, want %v", when, got, want)
+		}
+	}
+	expect("new", 1, 0, 0)
+	check(s.Postpone(ctx, job, "late", time.Hour))
+	expect("postponed", 0, 0, 0)
+	check(s.Postpone(ctx, job, "late", 0))
+	expect("due", 0, 1, 0)
+	check(s.SetAside(ctx, job, "gone"))
+	expect("set aside", 0, 0, 1)
+	if j := all(s.Aside(ctx))[0]; j.Reason != "gone" || j.Attempts != 3 {
+		t.Errorf("set aside as %+v", j)
+	}
+	check(s.Revive(ctx))
+	expect("revived", 1, 0, 0)
+}
+
+func TestTheNewestRevisionWinsInAnyOrder(t *testing.T) {
+	clean, flagged := result(1, "a", ""), result(2, "b", "a")
+	flagged.Flagged = true
+	for _, order := range [][]store.Result{{clean, flagged}, {flagged, clean}} {
+		s := open(t)
+		for _, r := range order {
+			check(s.Save(t.Context(), r))
+		}
+		if flags := must(s.Flags(t.Context(), "w")); len(flags) != 1 || flags[0].RevID != 2 {
+			t.Errorf("first saving %d: flags are %v", order[0].RevID, flags)
+		}
+	}
+}
+
+func TestARevertToAnUnseenParentMarksTheTagEvent(t *testing.T) {
+	tagging, revert := result(2, "b", "a"), result(3, "a", "b")
+	tagging.Events = []history.TagEvent{{Tag: wikitext.Tag{Kind: wikitext.Advert, Scope: wikitext.Article}, Action: history.Added, Copies: 1}}
+	for _, order := range [][]store.Result{{tagging, revert}, {revert, tagging}} {
+		s := open(t)
+		for _, r := range order {
+			check(s.Save(t.Context(), r))
+		}
+		if events := all(s.TagEvents(t.Context())); len(events) != 1 || !events[0].Reverted {
+			t.Errorf("first saving %d: events are %+v", order[0].RevID, events)
+		}
+	}
+}
+
+func TestANewerStoreIsRefused(t *testing.T) {
+	dir := t.TempDir()
+	check(must(store.Open(t.Context(), dir)).Close())
+	db := must(sql.Open("sqlite3", filepath.Join(dir, "puffwatch.db")))
+	defer db.Close()
+	must(db.ExecContext(t.Context(), `INSERT INTO migrations (version_id, is_applied) VALUES (999, 1)`))
+	if _, err := store.Open(t.Context(), dir); err == nil || !strings.Contains(err.Error(), "upgrade puffwatch") {
+		t.Errorf("got %v", err)
+	}
+}
