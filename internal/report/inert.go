@@ -1,0 +1,55 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// maxExcerpt is in characters, the ellipsis included.
+const maxExcerpt = 300
+
+// excerpt shortens a passage, at a space where there is one nearby.
+func excerpt(passage string) string {
+	runes := []rune(passage)
+	if len(runes) <= maxExcerpt {
+		return passage
+	}
+	cut := string(runes[:maxExcerpt-1])
+	if i := strings.LastIndexByte(cut, ' '); i > len(cut)*3/4 {
+		cut = cut[:i]
+	}
+	return cut + "…"
+}
+
+// inert returns wikitext that shows text and does nothing else. Nowiki would do
+// for MediaWiki; the escapes also keep it from tools that match on the source.
+func inert(text string) string {
+	return "<nowiki>" + escape(text, "&<>[]{}|~") + "</nowiki>"
+}
+
+// link returns a link to a page. The colon keeps a category or file from taking
+// effect, and a title that starts with a slash from being read as a subpage.
+func link(title string) string {
+	return "[[:" + escape(strings.TrimLeft(title, ": "), "&<>[]{}|~'") + "]]"
+}
+
+// escape writes the special characters of s as character references, on one
+// line. It drops the controls that could reorder the text around s, and
+// normalises as MediaWiki does on saving, so that a saved report compares equal.
+func escape(s, special string) string {
+	var b strings.Builder
+	for _, r := range s {
+		switch {
+		case strings.ContainsRune(special, r):
+			fmt.Fprintf(&b, "&#%d;", r)
+		case r != '\u00a0' && unicode.IsSpace(r):
+			b.WriteByte(' ')
+		case !unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Noncharacter_Code_Point):
+			b.WriteRune(r)
+		}
+	}
+	return norm.NFC.String(b.String())
+}
