@@ -17,19 +17,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
 	"github.com/r3labs/sse/v2"
-)
-
-const (
-	firstPause = 100 * time.Millisecond
-	maxPause   = 30 * time.Second
-
-	// A connection that lasts this long was healthy, even if it brought no event.
-	healthyAfter = 5 * time.Second
-	// After this many connections in a row break while they repeat old events,
-	// the rewind is cut short, or the stream might never advance.
-	maxStalls = 2
 )
 
 // A Handler receives what a [Client] reads, one call at a time.
@@ -83,36 +71,19 @@ func (c *Client) Run(ctx context.Context, from Cursor, h Handler) error {
 		}
 	}
 
-	pauses := backoff.ExponentialBackOff{InitialInterval: firstPause, MaxInterval: maxPause, Multiplier: 2, RandomizationFactor: 0.25}
-	for stalls := 0; ; {
+	plan := newRetry()
+	for {
 		before, began := f.at.cursor(), time.Now()
 		events, err := f.follow(ctx, next)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
+		var pause time.Duration
+		next, pause = plan.after(attempt{from: next, lasted: time.Since(began), events: events, advanced: f.at.cursor() != before, err: err}, f.at)
 
 		level := slog.LevelWarn
-		switch advanced := f.at.cursor() != before; {
-		case errors.Is(err, errHandler) && !advanced:
-		case advanced, events == 0 && time.Since(began) >= healthyAfter:
-			stalls = 0
-			pauses.Reset()
-		case events > 0:
-			stalls++
-		}
 		if errors.Is(err, errClosed) {
 			level = slog.LevelInfo // Wikimedia closes every connection after 15 minutes
-		}
-		pause := pauses.NextBackOff()
-		sentID := next.id != ""
-		if next = f.at.resume(fullRewind); stalls >= maxStalls {
-			next = f.at.resume(leastRewind)
-		}
-		if refused, ok := errors.AsType[*refusal](err); ok {
-			pause = max(pause, refused.retryAfter)
-			if sentID && refused.blamesID() {
-				next = f.at.since(fullRewind)
-			}
 		}
 		f.log.Log(ctx, level, "stream disconnected", "error", err, "events", events, "retry_in", pause.Round(time.Millisecond))
 

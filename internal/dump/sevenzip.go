@@ -1,6 +1,7 @@
 package dump
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -15,6 +16,18 @@ import (
 func (s *source) unpack7z() (io.Reader, error) {
 	if s.size == 0 {
 		return nil, errors.New("7z cannot be read from a pipe: give the file's name")
+	}
+	// Package sevenzip takes an index that is cut short for a malformed one.
+	var start struct {
+		_                      [12]byte
+		IndexOffset, IndexSize int64
+		_                      uint32
+	}
+	if err := binary.Read(io.NewSectionReader(s, 0, s.size), binary.LittleEndian, &start); err != nil {
+		return nil, err
+	}
+	if int64(binary.Size(start))+start.IndexOffset+start.IndexSize > s.size {
+		return nil, io.ErrUnexpectedEOF
 	}
 	archive, err := sevenzip.NewReader(s, s.size)
 	if err != nil {

@@ -13,10 +13,13 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
-	"github.com/ulikunitz/xz"
+	"github.com/mikelolasagasti/xz"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
+
+// maxWindow bounds what xz and zstd remember. It admits zstd --long=31, which suits histories.
+const maxWindow = 2 << 30
 
 // A source is a file as it is stored. It counts the bytes read from it.
 type source struct {
@@ -82,10 +85,9 @@ func (s *source) unpack() (io.Reader, error) {
 	case is("BZh"):
 		return bzip2.NewReader(packed), nil
 	case is("\xfd7zXZ\x00"):
-		return xz.NewReader(packed)
+		return xz.NewReader(packed, maxWindow)
 	case is("\x28\xb5\x2f\xfd"), is("\x50\x2a\x4d\x18"): // pzstd starts with a skippable frame
-		// The window of zstd --long=31, which suits histories, is 2 GiB.
-		z, err := zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(1<<31))
+		z, err := zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
 		if err != nil {
 			return nil, err
 		}
@@ -101,7 +103,7 @@ func (s *source) unpack() (io.Reader, error) {
 
 // readError explains why a file gave no more bytes where more were due.
 func readError(err error) error {
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, xz.ErrBuf) {
 		return fmt.Errorf("%w: fetch it again", ErrTruncated)
 	}
 	return err
