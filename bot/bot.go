@@ -1,0 +1,86 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/puffwatch/puffwatch/config"
+	"github.com/puffwatch/puffwatch/internal/setup"
+	"github.com/puffwatch/puffwatch/internal/store"
+	"github.com/puffwatch/puffwatch/internal/tone"
+	"github.com/puffwatch/puffwatch/model"
+)
+
+// A Bot holds the store and the model. Run one of its methods at a time.
+type Bot struct {
+	cfg     config.Config
+	log     *slog.Logger
+	store   *store.Store
+	model   *model.Model
+	judge   *tone.Judge
+	metrics *metrics
+}
+
+// Open loads the model and opens the store. It does not go online.
+func Open(ctx context.Context, cfg config.Config, log *slog.Logger) (*Bot, error) {
+	if err := cfg.Validate(); err != nil {
+		return nil, err
+	}
+	m, err := setup.Model(cfg, log)
+	if err != nil {
+		return nil, err
+	}
+	s, err := store.Open(ctx, cfg.DataDir)
+	if err != nil {
+		return nil, errors.Join(err, m.Close())
+	}
+	return &Bot{cfg: cfg, log: log, store: s, model: m, judge: tone.New(m), metrics: newMetrics(s)}, nil
+}
+
+// Close releases the store and the model.
+func (b *Bot) Close() error { return errors.Join(b.store.Close(), b.model.Close()) }
+
+// Run watches the configured wikis until ctx ends, and then returns nil. It
+// fails only at the start: later faults are logged and outlasted.
+func (b *Bot) Run(ctx context.Context) error {
+	if err := b.run(ctx); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+func (b *Bot) run(ctx context.Context) error {
+	sites := map[string]*site{}
+	for _, w := range b.cfg.Wikis {
+		s, err := b.onlineSite(ctx, w)
+		if err != nil {
+			return err
+		}
+		sites[w.ID] = s
+	}
+
+	g, ctx := errgroup.WithContext(ctx)
+	g.Go(func() error { return b.serve(ctx) })
+	g.Go(func() error { return b.watch(ctx, sites) })
+	for _, s := range sites {
+		g.Go(func() error { b.learnRedirects(ctx, s); return nil })
+		g.Go(func() error { b.workFresh(ctx, s); return nil })
+		g.Go(func() error { b.workRetries(ctx, s); return nil })
+		g.Go(func() error { return b.reportOnSchedule(ctx, s) })
+		s.log.Info("watching", "publish", s.Publish, "schedule", s.Schedule)
+	}
+	return g.Wait()
+}
+
+// sleep waits for d to pass, for wake, or for ctx to end.
+func sleep(ctx context.Context, d time.Duration, wake <-chan struct{}) {
+	select {
+	case <-time.After(d):
+	case <-wake:
+	case <-ctx.Done():
+	}
+}

@@ -1,0 +1,98 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+
+	"github.com/puffwatch/puffwatch/internal/history"
+	"github.com/puffwatch/puffwatch/internal/store"
+	"github.com/puffwatch/puffwatch/wiki"
+)
+
+const (
+	// An ancestor that the wiki does not return may be late to its replicas, or
+	// deleted. After this many attempts the revision goes on without it.
+	ancestorAttempts = 3
+	// maxAncestors bounds the walk back over blankings and redirects.
+	maxAncestors = 20
+)
+
+var (
+	errOutage     = errors.New("the wiki is not answering")
+	errAbsent     = errors.New("the wiki does not return it: it is deleted, or not yet replicated")
+	errHidden     = errors.New("its text is hidden")
+	errNotArticle = errors.New("not an article")
+)
+
+// A batch holds the revisions fetched for some jobs.
+type batch struct {
+	site *site
+	revs map[int64]wiki.Revision
+	err  error // why some may be absent
+}
+
+// fetch gets the jobs' revisions and their parents.
+func fetch(ctx context.Context, s *site, jobs []store.Job) *batch {
+	var ids []int64
+	for _, job := range jobs {
+		if ids = append(ids, job.RevID); job.ParentID > 0 {
+			ids = append(ids, job.ParentID)
+		}
+	}
+	b := &batch{site: s, revs: map[int64]wiki.Revision{}}
+	b.get(ctx, ids...)
+	return b
+}
+
+func (b *batch) get(ctx context.Context, ids ...int64) {
+	revs, err := b.site.client.Revisions(ctx, ids)
+	maps.Copy(b.revs, revs)
+	if err != nil && b.site.outage(ctx) {
+		err = fmt.Errorf("%w: %w", errOutage, err)
+	}
+	b.err = cmp.Or(err, b.err)
+}
+
+// edit returns a job's revision, with the ancestors that its tags compare with.
+func (b *batch) edit(ctx context.Context, job store.Job) (edit, error) {
+	rev, ok := b.revs[job.RevID]
+	switch {
+	case !ok:
+		return edit{}, cmp.Or(b.err, errAbsent)
+	case rev.Hidden:
+		return edit{}, errHidden
+	case !isArticle(rev.Namespace, rev.ContentModel):
+		return edit{}, errNotArticle
+	}
+	e := edit{
+		ref:       store.Ref{Wiki: job.Wiki, PageID: rev.PageID, Title: rev.Title, RevID: rev.ID, Time: rev.Time},
+		text:      rev.Text,
+		rev:       b.read(rev),
+		ancestors: map[int64]history.Revision{},
+	}
+	for id := rev.ParentID; id != 0 && len(e.ancestors) < maxAncestors; _, id = history.TagEvents(e.rev, e.ancestors) {
+		if _, ok := b.revs[id]; !ok && id != job.ParentID {
+			b.get(ctx, id)
+		}
+		ancestor, ok := b.revs[id]
+		if !ok && (job.Attempts < ancestorAttempts || errors.Is(b.err, errOutage)) {
+			return edit{}, fmt.Errorf("ancestor %d: %w", id, cmp.Or(b.err, errAbsent))
+		}
+		e.ancestors[id] = history.Revision{ID: id, Content: history.Hidden}
+		if ok {
+			e.ancestors[id] = b.read(ancestor)
+		}
+	}
+	return e, nil
+}
+
+func (b *batch) read(rev wiki.Revision) history.Revision {
+	r := history.Revision{ID: rev.ID, ParentID: rev.ParentID, Time: rev.Time}
+	if rev.Hidden {
+		return r
+	}
+	return r.WithText(b.site.parser.Load(), rev.Text)
+}

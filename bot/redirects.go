@@ -1,0 +1,46 @@
+package bot
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/puffwatch/puffwatch/internal/setup"
+)
+
+// learnRedirects asks the wiki for the other names of its tag templates, now
+// and daily. Workers wait for the first answer, so that no tag is missed for
+// want of a name; while the wiki is down they could fetch nothing anyway.
+func (b *Bot) learnRedirects(ctx context.Context, s *site) {
+	release := sync.OnceFunc(func() { close(s.learned) })
+	retry := newBackoff()
+	for ctx.Err() == nil {
+		wait := 24 * time.Hour
+		err := b.refreshParser(ctx, s)
+		if err == nil || !s.outage(ctx) {
+			release()
+		}
+		if err == nil {
+			retry.Reset()
+		} else if ctx.Err() == nil {
+			wait = retry.NextBackOff()
+			s.log.Warn("cannot learn the tag templates' redirects", "err", err, "retry_in", wait)
+		}
+		sleep(ctx, wait, nil)
+	}
+}
+
+func (b *Bot) refreshParser(ctx context.Context, s *site) error {
+	parser, err := setup.LearnParser(ctx, b.store, s.Wiki, s.client)
+	if err == nil {
+		s.parser.Store(parser)
+	}
+	return err
+}
+
+func (s *site) awaitRedirects(ctx context.Context) {
+	select {
+	case <-s.learned:
+	case <-ctx.Done():
+	}
+}

@@ -1,0 +1,127 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"runtime/debug"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+
+	"github.com/puffwatch/puffwatch/internal/store"
+)
+
+const (
+	batchSize   = 25 // with their parents, the 50 revisions that one request holds
+	maxAttempts = 8  // waits of 1, 3, 9 ... seconds: 18 minutes in all
+	pollEvery   = 500 * time.Millisecond
+)
+
+// workFresh processes new revisions in batches.
+func (b *Bot) workFresh(ctx context.Context, s *site) {
+	b.work(ctx, s, s.queued, func() ([]store.Job, error) { return b.store.Fresh(ctx, s.ID, batchSize) })
+}
+
+// workRetries processes the revisions that have failed before. They go one at a
+// time and apart from the new ones, so that a bad one spoils and delays no other.
+func (b *Bot) workRetries(ctx context.Context, s *site) {
+	b.work(ctx, s, nil, func() ([]store.Job, error) { return b.store.Due(ctx, s.ID, 1) })
+}
+
+// work handles the jobs that take returns, until ctx ends.
+func (b *Bot) work(ctx context.Context, s *site, wake <-chan struct{}, take func() ([]store.Job, error)) {
+	s.awaitRedirects(ctx)
+	retry := newBackoff()
+	for {
+		jobs, err := take()
+		if len(jobs) > 0 {
+			err = b.handle(ctx, s, jobs)
+		}
+		switch {
+		case ctx.Err() != nil:
+			return
+		case err != nil:
+			wait := retry.NextBackOff()
+			s.log.Warn("work is paused", "err", err, "retry_in", wait)
+			sleep(ctx, wait, nil)
+		case len(jobs) == 0:
+			sleep(ctx, pollEvery, wake)
+		default:
+			retry.Reset()
+		}
+	}
+}
+
+func newBackoff() *backoff.ExponentialBackOff {
+	b := backoff.NewExponentialBackOff()
+	b.MaxInterval = 30 * time.Second
+	return b
+}
+
+// handle stores a result or a failure for each job. An error is a fault of the
+// wiki or the store: it counts against no job, and they stay in the queue.
+func (b *Bot) handle(ctx context.Context, s *site, jobs []store.Job) error {
+	fetched := fetch(ctx, s, jobs)
+	for _, job := range jobs {
+		result, err := b.attempt(ctx, s, job, fetched)
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case err == nil:
+			err = b.save(ctx, result)
+		case errors.Is(err, errNotArticle):
+			b.metrics.skipped.WithLabelValues("not_an_article").Inc()
+			err = b.store.Drop(ctx, job)
+		case !errors.Is(err, errOutage):
+			err = b.fail(ctx, s, job, err)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// attempt sends one job through the pipeline. A panic is that job's failure.
+func (b *Bot) attempt(ctx context.Context, s *site, job store.Job, fetched *batch) (_ store.Result, err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			s.log.Error("panic", "rev", job.RevID, "stack", string(debug.Stack()))
+			err = fmt.Errorf("panic: %v", p)
+		}
+	}()
+	e, err := fetched.edit(ctx, job)
+	if err != nil {
+		return store.Result{}, err
+	}
+	return b.process(ctx, s, e)
+}
+
+func (b *Bot) save(ctx context.Context, r store.Result) error {
+	if err := b.store.Save(ctx, r); err != nil {
+		return err
+	}
+	b.metrics.processed.WithLabelValues(r.Wiki).Inc()
+	b.log.Debug("processed", "wiki", r.Wiki, "title", r.Title, "rev", r.RevID, "score", r.Score.Score)
+	if r.Flagged {
+		b.log.Info("flagged", "wiki", r.Wiki, "title", r.Title, "rev", r.RevID, "score", r.Score.Score)
+	}
+	for _, e := range r.Events {
+		b.metrics.tagEvents.WithLabelValues(r.Wiki, string(e.Action)).Inc()
+		b.log.Info("tag "+string(e.Action), "wiki", r.Wiki, "title", r.Title, "rev", r.RevID, "kind", e.Kind, "scope", e.Scope)
+	}
+	return nil
+}
+
+// fail makes a job wait three times as long as it last did, or sets it aside.
+func (b *Bot) fail(ctx context.Context, s *site, job store.Job, cause error) error {
+	if errors.Is(cause, errHidden) || job.Attempts+1 >= maxAttempts {
+		s.log.Warn("revision set aside", "title", job.Title, "rev", job.RevID, "reason", cause)
+		return b.store.SetAside(ctx, job, cause.Error())
+	}
+	wait := time.Duration(math.Pow(3, float64(job.Attempts))) * time.Second
+	s.log.Debug("revision postponed", "title", job.Title, "rev", job.RevID, "reason", cause, "retry_in", wait)
+	return b.store.Postpone(ctx, job, cause.Error(), wait)
+}

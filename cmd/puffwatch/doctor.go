@@ -1,0 +1,170 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/puffwatch/puffwatch/config"
+	"github.com/puffwatch/puffwatch/internal/report"
+	"github.com/puffwatch/puffwatch/internal/setup"
+	"github.com/puffwatch/puffwatch/internal/store"
+	"github.com/puffwatch/puffwatch/wiki"
+)
+
+const checkTimeout = 15 * time.Second
+
+func (a *app) doctorCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "doctor",
+		Short:             "Check the config, store, model, stream, login and rights, and say how to mend each",
+		Args:              cobra.NoArgs,
+		PersistentPreRunE: func(*cobra.Command, []string) error { return nil }, // loading is the first check
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			d := doctor{app: a, out: cmd.OutOrStdout()}
+			if d.examine(cmd.Context()); d.failed > 0 {
+				return fmt.Errorf("%d of the checks failed", d.failed)
+			}
+			return nil
+		},
+	}
+}
+
+// A doctor runs checks and prints a line for each.
+type doctor struct {
+	*app
+	out    io.Writer
+	failed int
+}
+
+// A finding is what a check that passed has to say.
+type finding = string
+
+func (d *doctor) examine(ctx context.Context) {
+	if !d.check(ctx, "config", func(context.Context) (finding, error) { return cmp.Or(d.configFile, "the defaults"), d.load() }) {
+		return
+	}
+	d.check(ctx, "store", d.checkStore)
+	d.check(ctx, "model", d.checkModel)
+	if _, err := setup.UserAgent(d.cfg); err != nil {
+		d.print("skip", "online", err)
+		return
+	}
+	d.check(ctx, "stream", d.checkStream)
+	for _, w := range d.cfg.Wikis {
+		d.examineWiki(ctx, w)
+	}
+}
+
+func (d *doctor) examineWiki(ctx context.Context, w config.Wiki) {
+	if !d.check(ctx, w.ID+" api", func(ctx context.Context) (finding, error) { return d.checkAPI(ctx, w) }) {
+		return
+	}
+	client, err := setup.Writer(d.cfg, w, d.log)
+	if !w.Publish && (w.Username == "" || errors.Is(err, config.ErrNoCredentials)) {
+		d.print("skip", w.ID+" login", "read-only, so none is needed")
+		return
+	}
+	if !d.check(ctx, w.ID+" login", func(ctx context.Context) (finding, error) {
+		if err != nil {
+			return "", err
+		}
+		return checkAccount(ctx, client, w)
+	}) || !w.Publish {
+		return
+	}
+	d.check(ctx, w.ID+" report", func(ctx context.Context) (finding, error) {
+		return "posting to " + w.ReportPage + " is switched on", report.CheckSwitch(ctx, client, w.ReportPage)
+	})
+}
+
+func (d *doctor) check(ctx context.Context, name string, check func(context.Context) (finding, error)) (ok bool) {
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+	defer cancel()
+	found, err := check(ctx)
+	if err != nil {
+		d.failed++
+		d.print("FAIL", name, err)
+		return false
+	}
+	d.print("ok", name, found)
+	return true
+}
+
+func (d *doctor) print(status, name string, detail any) {
+	fmt.Fprintf(d.out, "%-4s  %-14s  %v\n", status, name, detail)
+}
+
+func (d *doctor) checkStore(ctx context.Context) (finding, error) {
+	s, err := store.Open(ctx, d.cfg.DataDir)
+	if err != nil {
+		return "", err
+	}
+	defer s.Close()
+	waiting, aside, err := s.Depth(ctx)
+	return fmt.Sprintf("%s: %d revisions queued, %d set aside", d.cfg.DataDir, waiting, aside), err
+}
+
+func (d *doctor) checkModel(ctx context.Context) (finding, error) {
+	m, err := setup.Model(d.cfg, d.log)
+	if err != nil {
+		return "", err
+	}
+	defer m.Close()
+	scores, err := m.Score(ctx, []string{
+		"The company makes door hinges and has 40 employees.",
+		"Our world-class, award-winning team delivers innovative solutions with unrivalled passion.",
+	})
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%s in ONNX Runtime on %s scores a plain text %.2f and a promotional one %.2f", m.ID(), m.Provider(), scores[0], scores[1]), nil
+}
+
+func (d *doctor) checkStream(ctx context.Context) (finding, error) {
+	client, err := setup.Stream(d.cfg, d.log)
+	if err != nil {
+		return "", err
+	}
+	if err := client.Check(ctx); err != nil {
+		return "", fmt.Errorf("%w: check stream.url and the network", err)
+	}
+	return client.URL, nil
+}
+
+func (d *doctor) checkAPI(ctx context.Context, w config.Wiki) (finding, error) {
+	w.Username = "" // the login has a check of its own
+	client, err := setup.Reader(d.cfg, w, d.log)
+	if err != nil {
+		return "", err
+	}
+	site, err := client.Site(ctx)
+	if err != nil {
+		return "", fmt.Errorf("%w: check that api is the address of the wiki's api.php", err)
+	}
+	if site.ID != w.ID {
+		return "", fmt.Errorf("the wiki calls itself %q, so no event would match: set id = %[1]q", site.ID)
+	}
+	return w.API, nil
+}
+
+func checkAccount(ctx context.Context, client *wiki.Client, w config.Wiki) (finding, error) {
+	account, err := client.Account(ctx)
+	switch {
+	case err != nil:
+		return "", fmt.Errorf("%w: check username and the secret against Special:BotPasswords", err)
+	case !w.Publish:
+		return account.Name, nil
+	case account.Blocked:
+		return "", fmt.Errorf("%s is blocked: see the account's talk page", account.Name)
+	case !slices.Contains(account.Rights, "edit") || !slices.Contains(account.Rights, "createpage"):
+		return "", fmt.Errorf(`%s cannot write pages: grant the secret "Edit existing pages" and "Create, edit, and move pages"`, account.Name)
+	}
+	return account.Name + " can edit", nil
+}

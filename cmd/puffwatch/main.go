@@ -1,0 +1,132 @@
+// Puffwatch watches a wiki's edits for promotional tone, and reports what it finds.
+//
+// Results go to standard output, logs and progress to standard error. The exit
+// status is 0 on success and 1 otherwise. Run puffwatch help for the commands.
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/puffwatch/puffwatch/config"
+	"github.com/puffwatch/puffwatch/internal/store"
+)
+
+func main() {
+	if err := newApp().command().Execute(); err != nil {
+		complain(err)
+		os.Exit(1)
+	}
+}
+
+func complain(err error) { fmt.Fprintln(os.Stderr, "puffwatch:", err) }
+
+// An app holds what every subcommand shares. Its settings are loaded before any runs.
+type app struct {
+	cfg config.Config
+	log *slog.Logger
+
+	configFile, dataDir, contact string
+	verbose                      bool
+}
+
+func newApp() *app { return &app{cfg: config.Default()} }
+
+func (a *app) command() *cobra.Command {
+	root := &cobra.Command{
+		Use:               "puffwatch",
+		Short:             "Watch a wiki's edits for promotional tone",
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: func(*cobra.Command, []string) error { return a.load() },
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w: see %s --help", err, cmd.CommandPath())
+	})
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.configFile, "config", os.Getenv("PUFFWATCH_CONFIG"), "read settings from this TOML `file` (or set PUFFWATCH_CONFIG)")
+	flags.StringVar(&a.dataDir, "data-dir", "", "keep the store in this `folder`, in place of data_dir")
+	flags.StringVar(&a.contact, "contact", "", "your email `address` or URL for the User-Agent, in place of contact")
+	flags.BoolVarP(&a.verbose, "verbose", "v", false, "log more")
+	root.AddCommand(
+		a.runCommand(),
+		a.replayCommand(),
+		a.scoreCommand(),
+		a.textCommand(),
+		a.exportCommand(),
+		a.reportCommand(),
+		a.doctorCommand(),
+		versionCommand(),
+	)
+	return root
+}
+
+// load reads the config file, and lays the flags over it.
+func (a *app) load() (err error) {
+	level := slog.LevelInfo
+	if a.verbose {
+		level = slog.LevelDebug
+	}
+	a.log = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
+	if a.configFile != "" {
+		if a.cfg, err = config.Load(a.configFile); err != nil {
+			return err
+		}
+	}
+	a.cfg.DataDir = cmp.Or(a.dataDir, a.cfg.DataDir)
+	a.cfg.Contact = cmp.Or(a.contact, a.cfg.Contact)
+	return a.cfg.Validate()
+}
+
+// wiki returns the settings of the wiki that --wiki names, or of the first one.
+func (a *app) wiki(id string) (config.Wiki, error) {
+	w, ok := a.cfg.Wiki(cmp.Or(id, a.cfg.Wikis[0].ID))
+	if !ok {
+		return w, fmt.Errorf("wiki %q is not configured: add a [[wikis]] table with that id", id)
+	}
+	return w, nil
+}
+
+// withStore calls do with the store. Where there is none, do gets an empty one,
+// and none is left behind: a mistyped folder deserves a warning, not a new store.
+func (a *app) withStore(ctx context.Context, do func(*store.Store) error) (err error) {
+	dir := a.cfg.DataDir
+	if !store.Exists(dir) {
+		a.log.Warn("no store here yet: start one with run or replay, or name its folder with --data-dir", "data_dir", dir)
+		if dir, err = os.MkdirTemp("", "puffwatch"); err != nil {
+			return err
+		}
+		defer os.RemoveAll(dir)
+	}
+	s, err := store.Open(ctx, dir)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	return do(s)
+}
+
+// needs requires a command to be given at least one file.
+func needs(what string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return fmt.Errorf("name %s, or - for standard input", what)
+		}
+		return nil
+	}
+}
+
+// interruptible returns a context that SIGINT or SIGTERM ends, for the commands
+// that have work to put down. A second signal ends the process.
+func interruptible(ctx context.Context) context.Context {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx
+}
