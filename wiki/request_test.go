@@ -130,3 +130,24 @@ func TestRealLag(t *testing.T) {
 		c.wantTimes(t, 0, 5, 10, 15)
 	})
 }
+
+func TestEveryReadReportsAnOutage(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, ctx := fake(t, wiki.Options{}, reply(502, "")), t.Context()
+		errs := map[string]error{}
+		_, errs["Page"] = c.Page(ctx, "Kiln")
+		_, errs["Latest"] = c.Latest(ctx, []int64{1})
+		_, errs["Metadata"] = c.Metadata(ctx, []int64{1})
+		_, errs["History"] = c.History(ctx, 1)
+		_, errs["Around"] = c.Around(ctx, 1, 2, 3, 4)
+		_, errs["TemplateNames"] = c.TemplateNames(ctx, []string{"Advert"})
+		_, errs["Transclusions"] = collect(c.Transclusions(ctx, "Advert"))
+		_, errs["CategoryMembers"] = collect(c.CategoryMembers(ctx, "Kilns"))
+		_, errs["RecentChanges"] = collect(c.RecentChanges(ctx, time.Now(), time.Now()))
+		for name, err := range errs {
+			if !wiki.Temporary(err) {
+				t.Errorf("%s: err = %v", name, err)
+			}
+		}
+	})
+}

@@ -147,12 +147,12 @@ func TestAbsentTextIsNotEmpty(t *testing.T) {
 		`"suppressed":true,"sha1hidden":true,"slots":{"main":{"texthidden":true}}`,
 		`"slots":{"main":{"contentmodel":"wikitext"}}`,
 	} {
-		c := fake(t, wiki.Options{}, reply(200, `{"query":{"pages":[{"pageid":1,"revisions":[{"revid":7,`+fields+`}]}]}}`))
+		c := fake(t, wiki.Options{}, reply(200, `{"query":{"pages":[{"pageid":1,"title":"Kiln","revisions":[{"revid":7,`+fields+`}]}]}}`))
 		if r := must(c.Revisions(t.Context(), []int64{7}))(t)[7]; !r.Hidden {
 			t.Errorf("%s gives %+v", fields, r)
 		}
-		if _, err := c.Edit(t.Context(), must(c.Page(t.Context(), "Kiln"))(t), "Text.", ""); err == nil {
-			t.Errorf("%s can be overwritten", fields)
+		if _, err := c.Edit(t.Context(), must(c.Page(t.Context(), "Kiln"))(t), "Text.", ""); !strings.Contains(fmt.Sprint(err), "hidden or missing") {
+			t.Errorf("overwriting %s: %v", fields, err)
 		}
 	}
 }

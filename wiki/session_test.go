@@ -134,6 +134,7 @@ func TestLoginResults(t *testing.T) {
 		"outage":     {reply(503, ""), true},
 		"lag":        {refuse("maxlag"), true},
 		"Aborted":    {result("Aborted"), false},
+		"an error":   {refuse("permissiondenied"), false},
 	} {
 		timeless(t, name, func(t *testing.T) {
 			c := fake(t, withPassword, inTurn(loginToken, tt.first, loginToken, loggedIn, whoAmI))
