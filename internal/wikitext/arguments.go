@@ -57,18 +57,18 @@ func (t tree) head(n node) string {
 	return t.text(head)
 }
 
-// arguments yields a template's arguments in order. Unnamed ones are "1", "2" and so on.
+// arguments yields a template's arguments in order. Unnamed ones are "1",
+// "2" and so on up to "99", past any that is asked for by number, and then "99+".
 func (t tree) arguments(n node) iter.Seq2[string, span] {
 	return func(yield func(string, span) bool) {
 		_, rest, more := t.cut(n.body, '|')
 		for position := 0; more; {
 			var arg span
 			arg, rest, more = t.cut(rest, '|')
-			var name string
+			name := "99+"
 			if key, value, named := t.cut(arg, '='); named {
 				name, arg = t.text(key), t.trim(value)
-			} else {
-				position++
+			} else if position++; position <= 99 {
 				name = strconv.Itoa(position)
 			}
 			if !yield(name, arg) {

@@ -20,7 +20,8 @@ const (
 	title
 )
 
-// roles holds the elements that MediaWiki allows. Any other shows as written.
+// roles holds the elements that MediaWiki allows. It shows any other as
+// written; here that holds only for what may be words, like "<k>" or "List<T>".
 var roles = func() map[string]role {
 	roles := map[string]role{}
 	for role, names := range map[role]string{
@@ -56,8 +57,7 @@ var (
 // element reads the HTML tag at i and returns its end, or i if there is none.
 func (l *layout) element(i int) int {
 	name, closing := tagName(l.text[i:])
-	role := roles[name]
-	if role == 0 {
+	if name == "" {
 		return i
 	}
 	end := angles.find(l.text, i+1)
@@ -65,6 +65,13 @@ func (l *layout) element(i int) int {
 		return i
 	}
 	attributes, step := l.text[i+1+len(name):end], 1
+	role := roles[name]
+	if role == 0 {
+		if !closing && !strings.Contains(attributes, `="`) {
+			return i
+		}
+		role = phrase
+	}
 	switch {
 	case closing:
 		step = -1

@@ -1,7 +1,6 @@
 package wikitext
 
 import (
-	"bytes"
 	"html"
 	"strings"
 )
@@ -40,8 +39,8 @@ func (l *layout) inline(i, end int) int {
 			if emphasis(size) != 3 || i == elided {
 				l.slant(!l.italic)
 			}
-		case text[i] == seam[0] && i+1 < len(text) && stops[text[i+1]] && bytes.HasSuffix(l.words, []byte(" ")):
-			shown = hole // "word [1]." reads "word."
+		case text[i] == seam[0] && l.strands(text[i+1:]):
+			shown = hole
 		case text[i] == '{' || strings.HasPrefix(text[i:], "[["):
 			if n := l.broken(text[i:]); n > 0 {
 				size, shown = n, hole
@@ -64,6 +63,12 @@ func (l *layout) inline(i, end int) int {
 	return len(text)
 }
 
+// strands reports whether a footnote before rest leaves punctuation dangling,
+// as in "word [1]." or "word ([1])".
+func (l *layout) strands(rest string) bool {
+	return rest != "" && stops[rest[0]] && len(l.words) > 0 && strings.IndexByte(" (,", l.words[len(l.words)-1]) >= 0
+}
+
 // token returns the size of the first piece of s, and what it shows.
 func token(s string) (size int, shown string) {
 	switch s[0] {
@@ -78,6 +83,10 @@ func token(s string) (size int, shown string) {
 			if shown = html.UnescapeString(s[:n+1]); shown == ";" || !strings.HasSuffix(shown, ";") {
 				return n + 1, strings.Trim(shown, hole+titleEdge)
 			}
+		}
+	case '<': // a closing tag that lacks its ">"
+		if n := alphanumerics.skip(s, len("</")); strings.HasPrefix(s, "</") && roles[s[2:n]] != 0 {
+			return n, ""
 		}
 	case '_': // a switch, like __NOTOC__
 		if strings.HasPrefix(s, "__") {

@@ -14,7 +14,8 @@ var rendered = map[string]string{
 
 	"[[anvil]]s, [[Acme Inc.|Acme]] and [[:Category:Tools]]":       "anvils, Acme and Category:Tools",
 	"[[Star Trek: Voyager]] [[a|b|c]]":                             "Star Trek: Voyager b|c",
-	"a [[Image:B.png|thumb|A [[link]] and [http://c.test d]]] e":   "a e",
+	"a\n\n[[Image:B.png|thumb|A [http://c.test d]]] e":             "a\ne",
+	"a\n\n[[Image:B.png|thumb|A [[link]]]] e":                      "a\ne",
 	"[http://a.test/?b=c The ''site''] at http://d.test [not one]": "The site at http://d.test [not one]",
 
 	"'''''a''''' ''''b'''' c''''''d'''''": "a 'b' c'd",
@@ -50,18 +51,21 @@ var mended = map[string]string{
 	"{{frac|2}}, {{frac|3|4}}, {{frac|1|1|2}}, {{US$|5}}, {{circa}} 1900":                   "1/2, 3/4, 1 1/2, US$5, c. 1900",
 	"{{USS|Iowa|BB-61}}{{snd}}''Time''{{'s}} {{chem|H|2|O}}, {{hlist|a|b}}":                 "USS Iowa – Time's H2O, a, b",
 
-	"a\n{{s-start}}\n|-\n| b\n{{s-end}}\nc": "a\nc",
-	"a\n{|\n| b\n== C ==\nd":                "a\n== C ==\nd",
-	"a [[b c]] d]] {{e|f\ng":                "a b c d g",
-	"{{advert\na":                           "a",
-	"a <ref>b":                              "a b",
-	"<div class=\"boilerplate metadata\"><div>a</div>b</div>c": "c",
-	"a<span style=\"display:none\">b</span> <pre>c</pre>":      "a",
-	":''Main article: [[A]]''\n:For ships, see [[B]].\nc":      "c",
-	"a\n[[de:A]]\n[[zh-min-nan:A]]\n[[Kategorie:B]]":           "a",
-	"a\n==External Links:==\nb\n==Notes & references==\nc":     "a",
-	"a\u00adb\x00\x01\x04\xff&#4; \u200bc\u2028d":              "ab c d",
-	"<nowiki>== a ==</nowiki>":                                 "a",
+	"a\n{{s-start}}\n|-\n| b\n{{s-end}}\nc":                      "a\nc",
+	"a\n{|\n| b\n== C ==\nd":                                     "a\n== C ==\nd",
+	"a [[b c]] d]] {{e|f\ng":                                     "a b c d g",
+	"{{advert\na":                                                "a",
+	`<a href="http://a.test">b</a> <i>c</i, d<T>`:                "b c, d<T>",
+	"a [[Image:B.png|thumb|A [[link]] and [http://c.test d]]] e": "a e",
+	"a (<ref>b</ref>) c,<ref>d</ref>, e":                         "a c, e",
+	"a <ref>b":                                                   "a b",
+	"<div class=\"boilerplate metadata\"><div>a</div>b</div>c":   "c",
+	"a<span style=\"display:none\">b</span> <pre>c</pre>":        "a",
+	":''Main article: [[A]]''\n:For ships, see [[B]].\nc":        "c",
+	"a\n[[de:A]]\n[[zh-min-nan:A]]\n[[Kategorie:B]]":             "a",
+	"a\n==External Links:==\nb\n==Notes & references==\nc":       "a",
+	"a\u00adb\x00\x01\x04\xff&#4; \u200bc\u2028d":                "ab c d",
+	"<nowiki>== a ==</nowiki>":                                   "a",
 }
 
 func TestProse(t *testing.T) {

@@ -61,21 +61,34 @@ func (f *tagFinder) unwrap(n node, scope Scope, depth int) {
 
 // bannerScope returns Section for {{X|section}} and {{X|section=yes}}, or else outer.
 func (f *tagFinder) bannerScope(n node, outer Scope) Scope {
-	if f.mentions(f.text(f.argument(n, "1")), Section) {
-		return Section
+	var first span
+	switches := map[string]span{} // of repeats, the last counts
+	for name, value := range f.arguments(n) {
+		if name == "1" {
+			first = value
+		} else if slices.Contains(f.lang.Scopes[Section], name) {
+			switches[name] = value
+		}
 	}
-	for _, word := range f.lang.Scopes[Section] {
-		if value := f.text(f.argument(n, word)); value != "" && !containsFold(f.lang.No, value) {
+	for _, value := range switches {
+		if text := f.text(value); text != "" && !containsFold(f.lang.No, text) {
 			return Section
 		}
+	}
+	if f.mentions(f.text(first), Section) {
+		return Section
 	}
 	return outer
 }
 
 // mentions reports whether one of the words in s names the scope.
 func (p *Parser) mentions(s string, scope Scope) bool {
-	words := strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) })
-	return slices.ContainsFunc(words, func(word string) bool { return containsFold(p.lang.Scopes[scope], word) })
+	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if containsFold(p.lang.Scopes[scope], word) {
+			return true
+		}
+	}
+	return false
 }
 
 var headEnds = setOf("|{}<")

@@ -47,7 +47,7 @@ var familyEnds = setOf("-/:")
 func (e *expander) join(sep string, n node) {
 	lines, count := strings.HasPrefix(sep, "\n"), 0
 	for name, value := range e.arguments(n) {
-		if name != strconv.Itoa(count+1) {
+		if strings.IndexAny(name, digits) != 0 {
 			continue
 		}
 		if count++; lines || count > 1 {

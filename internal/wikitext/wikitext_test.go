@@ -134,6 +134,7 @@ Café [[File:A.jpg|thumb|A caption]]
 }
 
 func TestQuotedAndListed(t *testing.T) {
+	letters := map[[2]bool]byte{{}: 'N', {true, false}: 'Q', {false, true}: 'L', {true, true}: 'B'}
 	long := strings.Repeat("Long words. ", 10)
 	for src, want := range map[string]string{ // a letter a passage: Quoted, Listed, Both or Neither
 		"a<blockquote>b\n\nc</blockquote>d":   "NQQN",
@@ -149,11 +150,11 @@ func TestQuotedAndListed(t *testing.T) {
 		"{{bulleted list|a|b}}\nc":            "LLN",
 		"<ol><li>a<ol><li>b</ol><li>c</ol> d": "LLLN",
 	} {
-		got := ""
+		var got []byte
 		for _, p := range parse(t, src).Passages {
-			got += map[[2]bool]string{{}: "N", {true, false}: "Q", {false, true}: "L", {true, true}: "B"}[[2]bool{p.Quoted, p.Listed}]
+			got = append(got, letters[[2]bool{p.Quoted, p.Listed}])
 		}
-		if got != want {
+		if string(got) != want {
 			t.Errorf("%q: got %s, want %s", src, got, want)
 		}
 	}
