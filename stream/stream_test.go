@@ -103,8 +103,14 @@ func TestHandler(t *testing.T) {
 		}
 	})
 	bubble(t, "slowness is not silence", func(t *testing.T) {
-		h := recorder{before: func(stream.Event) error { time.Sleep(time.Hour); return nil }}
-		requests := serve(t, stays(edit(1)+edit(2)+edit(3)+edit(4))).run(t, "", &h, 2*time.Hour)
+		h := recorder{before: func(e stream.Event) error {
+			if e.Revision == 1 {
+				time.Sleep(time.Hour)
+			}
+			return nil
+		}}
+		requests := serve(t, stays(edit(1)+edit(2)+edit(3))).run(t, "", &h, time.Hour+time.Second)
+		equal(t, "revisions", h.revisions, []int64{1, 2, 3})
 		equal(t, "requests", len(requests), 1)
 	})
 }

@@ -55,8 +55,8 @@ func page(id int, body string) string {
 	return fmt.Sprintf("<page><title>P%d</title><id>%[1]d</id>\n%s</page>\n", id, body)
 }
 
-func revision(id int, body string) string {
-	return fmt.Sprintf("<revision><id>%d</id><timestamp>2026-01-02T03:04:05Z</timestamp>%s</revision>\n", id, body)
+func revision(body string) string {
+	return "<revision><id>1</id><timestamp>2026-01-02T03:04:05Z</timestamp>" + body + "</revision>\n"
 }
 
 func open(t *testing.T, path string) *dump.Reader {
@@ -171,7 +171,7 @@ func TestHiddenIsNotEmpty(t *testing.T) {
 		`<sha1>000000000000000000000000000000z</sha1>`:        {Hidden: true, SHA1: strings.Repeat("0", 38) + "23"},
 		`<text/><sha1>zzzzzzzzzzzzzzzzzzzzzzzzzzzzzzz</sha1>`: {},
 	} {
-		pages, err := read(strings.NewReader(export(page(1, revision(1, body)))))
+		pages, err := read(strings.NewReader(export(page(1, revision(body)))))
 		want.ID, want.Time = 1, when
 		equal(t, body, err, nil)
 		equal(t, body, pages[0].Revisions, []dump.Revision{want})
@@ -201,16 +201,16 @@ func TestSkippingRevisions(t *testing.T) {
 
 func TestMalformed(t *testing.T) {
 	second := func(body string) string { return export(page(1, "") + page(2, body)) }
-	text := func(text string) string { return second(revision(1, "<text>"+text+"</text>")) }
+	text := func(text string) string { return second(revision("<text>" + text + "</text>")) }
 	for want, doc := range map[string]string{
 		`export:5: in page "P2": <page> cannot stand inside <page>`:  second("<page>"),
-		`:4: after page "P1": <revision> cannot stand inside <media`: export(page(1, "") + revision(1, "")),
+		`:4: after page "P1": <revision> cannot stand inside <media`: export(page(1, "") + revision("")),
 		`after page "P1": a page needs a <title> and an <id>`:        export(page(1, "") + "<page><id>2</id></page>"),
 		`a revision needs an <id> and a <timestamp>`:                 second("<revision/>"),
 		`</page> does not close <revision>`:                          second("<revision>"),
-		`<parentid> holds "x", not a whole number`:                   second(revision(1, "<parentid>x</parentid>")),
-		`<timestamp> holds "today"`:                                  second(revision(1, "<timestamp>today</timestamp>")),
-		`has no quotes`:                                              second(revision(1, "<text bytes=1/>")),
+		`<parentid> holds "x", not a whole number`:                   second(revision("<parentid>x</parentid>")),
+		`<timestamp> holds "today"`:                                  second(revision("<timestamp>today</timestamp>")),
+		`has no quotes`:                                              second(revision("<text bytes=1/>")),
 		`:7: in page "P2": "&nbsp;" is not an XML character ref`:     text("\n\n&nbsp;"),
 		`<ref> cannot stand inside <text>: write < as &lt;`:          text("<ref>a</ref>"),
 		`unexpected "< b`:                                            text("a < b"),
@@ -248,7 +248,7 @@ func TestTruncatedAtEveryByte(t *testing.T) {
 
 func TestMemoryIsFlat(t *testing.T) {
 	const revisions = 100_000
-	block := strings.Repeat(revision(1, "<text>"+strings.Repeat("words ", 100)+"</text>"), 1000)
+	block := strings.Repeat(revision("<text>"+strings.Repeat("words ", 100)+"</text>"), 1000)
 	parts := []io.Reader{strings.NewReader("<mediawiki><page><title>A</title><id>1</id>")}
 	for range revisions / 1000 {
 		parts = append(parts, strings.NewReader(block))

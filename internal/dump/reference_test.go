@@ -103,7 +103,7 @@ func FuzzText(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		doc := export(page(1, revision(1, "<text>"+text+"</text>")))
+		doc := export(page(1, revision("<text>"+text+"</text>")))
 		pages, err := read(strings.NewReader(doc))
 		slow, slowErr := read(iotest.OneByteReader(strings.NewReader(doc)))
 		if !bytes.Equal(firstText(pages), firstText(slow)) || (err == nil) != (slowErr == nil) {
