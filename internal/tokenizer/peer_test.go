@@ -1,0 +1,184 @@
+package tokenizer_test
+
+import (
+	"bytes"
+	"compress/bzip2"
+	"compress/gzip"
+	"encoding/json"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/bodgit/sevenzip"
+	"github.com/ulikunitz/xz"
+
+	"github.com/puffwatch/puffwatch/internal/testenv"
+)
+
+var awkward = []string{
+	"",
+	"Hello, World! It's $5+tax ^_^ `a|b` <~>",
+	"İstanbul ΟΔΟΣ Straße ǅ ﬁne Å e\u0301 \u0301",
+	"한국어 がぎ 東京タワー 𠀀豈 हिन्दी ไทย العَرَبِيَّة",
+	"a\x00b\x0bc\x7fd\u0085e\u00a0f\u2028g\u200dh\ufeffi\ufffdj\ue000k\r\nl",
+	"≠ ; “quoted” – dash… ©®™ 👍🏽",
+	"[CLS][SEP] x[MASK]y [mask] [UNK [[PAD]]",
+	"##ing un##ing " + strings.Repeat("é", 100) + " " + strings.Repeat("é", 101),
+}
+
+type peerResult struct {
+	IDs   [][]int64     `json:"ids"`
+	Spent time.Duration `json:"nanoseconds"`
+}
+
+// huggingFace encodes texts with Hugging Face's library, on one thread.
+func huggingFace(t testing.TB, config []byte, texts []string) peerResult {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "tokenizer.json")
+	check(t, os.WriteFile(path, config, 0o600))
+	input, err := json.Marshal(texts)
+	check(t, err)
+	cmd := exec.CommandContext(t.Context(), testenv.Python(t), filepath.Join("testdata", "peer.py"), path)
+	cmd.Env = append(os.Environ(), "TOKENIZERS_PARALLELISM=false")
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), t.Output()
+	output, err := cmd.Output()
+	check(t, err)
+	var result peerResult
+	check(t, json.Unmarshal(output, &result))
+	return result
+}
+
+func compare(t *testing.T, config []byte, texts []string) {
+	t.Helper()
+	tok, want := parse(t, config), huggingFace(t, config, texts).IDs
+	for i, text := range texts {
+		tokens := tok.Encode(text)
+		for j, token := range tokens {
+			if j == len(want[i]) || token.ID != want[i][j] {
+				t.Errorf("%+q gives %d, want %v", text[token.Start:token.End], token.ID, want[i][j:min(j+1, len(want[i]))])
+				break
+			}
+		}
+		if len(tokens) != len(want[i]) {
+			t.Errorf("%.40q has %d tokens, want %d", text, len(tokens), len(want[i]))
+		}
+	}
+}
+
+func TestAgreesWithHuggingFaceInEachSetting(t *testing.T) {
+	for name, oldnew := range map[string][]string{
+		"uncased":      nil,
+		"cased":        {`"lowercase":true`, `"lowercase":false`},
+		"accents kept": {`"strip_accents":null`, `"strip_accents":false`},
+		"uncleaned":    {`"clean_text":true`, `"clean_text":false`},
+		"han joined":   {`"handle_chinese_chars":true`, `"handle_chinese_chars":false`},
+	} {
+		t.Run(name, func(t *testing.T) { compare(t, bert(t, oldnew...), awkward) })
+	}
+}
+
+// No token spans a space, so agreeing once on each distinct run between spaces
+// is agreeing on every text, at a fraction of the cost.
+func TestAgreesWithHuggingFaceOnTheCorpora(t *testing.T) {
+	testenv.Python(t)
+	runs := map[string]bool{}
+	check(t, filepath.WalkDir(testenv.Data(t)+"/", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		for _, text := range readTexts(t, path) {
+			for run := range strings.SplitSeq(text, " ") {
+				runs[run] = true
+			}
+		}
+		return nil
+	}))
+	var texts []string
+	for chunk := range slices.Chunk(slices.Sorted(maps.Keys(runs)), 100) {
+		texts = append(texts, strings.Join(chunk, " "))
+	}
+	t.Logf("%d distinct runs", len(runs))
+	compare(t, bert(t), texts)
+}
+
+func BenchmarkEncode(b *testing.B) {
+	texts := readTexts(b, testenv.Data(b, "tone", "paragraphs.jsonl.gz"))
+	texts = slices.DeleteFunc(texts, func(s string) bool { return len(s) < 100 }) // ids and titles
+	config := bert(b)
+	tok, peer := parse(b, config), huggingFace(b, config, texts).Spent
+	b.SetBytes(int64(len(strings.Join(texts, ""))))
+	start := cpuTime(b)
+	for b.Loop() {
+		for _, text := range texts {
+			tok.Encode(text)
+		}
+	}
+	b.ReportMetric(float64(peer)*float64(b.N)/float64(cpuTime(b)-start), "x-huggingface")
+}
+
+func cpuTime(t testing.TB) time.Duration {
+	t.Helper()
+	var usage syscall.Rusage
+	check(t, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// readTexts returns the strings in a JSON Lines file's rows, or any other file whole.
+func readTexts(t testing.TB, path string) []string {
+	t.Helper()
+	r := unpack(t, path)
+	if !strings.Contains(filepath.Base(path), ".jsonl") {
+		data, err := io.ReadAll(r)
+		check(t, err)
+		return []string{strings.ToValidUTF8(string(data), " ")}
+	}
+	var texts []string
+	for rows := json.NewDecoder(r); rows.More(); {
+		var row map[string]any
+		check(t, rows.Decode(&row))
+		for _, field := range row {
+			if text, ok := field.(string); ok {
+				texts = append(texts, text)
+			}
+		}
+	}
+	return texts
+}
+
+func unpack(t testing.TB, path string) io.Reader {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	check(t, err)
+	var r io.Reader = bytes.NewReader(data)
+	switch filepath.Ext(path) {
+	case ".gz":
+		r, err = gzip.NewReader(r)
+	case ".bz2":
+		r = bzip2.NewReader(r)
+	case ".xz":
+		r, err = xz.NewReader(r)
+	case ".7z": // a history, which can be a gigabyte of nearly the same text
+		archive, err := sevenzip.NewReader(bytes.NewReader(data), int64(len(data)))
+		check(t, err)
+		r, err = archive.File[0].Open()
+		check(t, err)
+		r = io.LimitReader(r, 32<<20)
+	}
+	check(t, err)
+	return r
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
