@@ -1,0 +1,54 @@
+package model_test
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/puffwatch/puffwatch/model"
+)
+
+func passage(length int, score float64) model.Passage {
+	return model.Passage{Text: strings.Repeat("é", length), Score: score}
+}
+
+func TestPoolingTerms(t *testing.T) {
+	article := []model.Passage{passage(60, 0.1), passage(40, 0.6), passage(60, 0.9), passage(40, 0)}
+	for name, tc := range map[string]struct {
+		rule object
+		want float64
+	}{
+		"whole":      {object{"whole": 1, "span": 100}, 0.42},
+		"lead":       {object{"lead": 1, "span": 100}, 0.3},
+		"peak":       {object{"peak": 1, "span": 100}, 0.78},
+		"short peak": {object{"peak": 1, "span": 1000}, 0.42},
+		"length":     {object{"length": -1, "span": 50}, 0.2},
+		"bias":       {object{"bias": math.Log(3), "span": 100}, 0.75},
+		"prior":      {object{"whole": 1, "span": 100, "prior_length": 200, "prior_score": 0.1}, 0.26},
+	} {
+		m := open(t, altered(t, func(d draft) { d.manifest["pooling"] = tc.rule }))
+		if got := m.Pool(article); math.Abs(got-tc.want) > 1e-9 {
+			t.Errorf("%s: got %v, want %v", name, got, tc.want)
+		}
+	}
+}
+
+func TestPoolOfNothingIsZero(t *testing.T) {
+	m := open(t, "")
+	for _, passages := range [][]model.Passage{nil, {passage(0, 1)}} {
+		if got := m.Pool(passages); got != 0 {
+			t.Errorf("Pool(%v) = %v", passages, got)
+		}
+	}
+}
+
+func TestLengthAloneFlagsNothing(t *testing.T) {
+	m := open(t, "")
+	ordinary := []model.Passage{passage(400, 0.02), passage(400, 0.1), passage(400, 0.01)}
+	for _, n := range []int{1, 10, 1000} {
+		if got := m.Pool(slices.Repeat(ordinary, n)); m.Flagged(got) {
+			t.Errorf("%d times over, it scores %v", n, got)
+		}
+	}
+}

@@ -1,0 +1,45 @@
+# Trains and measures model bundles. None of this is needed to run puffwatch.
+
+PYTHON    ?= python3
+RECIPE    ?= recipes/bag-of-words.toml
+RUN       ?= ../../build/runs/$(basename $(notdir $(RECIPE)))
+BUNDLE    ?= $(RUN)/bundle
+SPLIT     ?= validation
+PUFFWATCH ?= ../../bin/puffwatch
+
+bin    := .venv/bin
+tool   := $(bin)/python -m puffwatch_train
+corpus  = --data "$(or $(DATA),$(error set DATA to the corpus: a folder with tone/ and articles/))"
+
+.PHONY: env test lint train measure lock
+
+env: .venv/installed
+
+.venv/installed: requirements.txt
+	if command -v uv >/dev/null; then \
+		uv venv --quiet --allow-existing --python $(PYTHON) .venv && \
+		uv pip install --quiet --python .venv --require-hashes -r $<; \
+	else \
+		$(PYTHON) -m venv .venv && $(bin)/pip install --quiet --require-hashes -r $<; \
+	fi
+	touch $@
+
+test: env
+	$(bin)/pytest -q -rs
+
+lint: env
+	$(bin)/ruff check ../..
+	$(bin)/ruff format --check ../..
+	$(bin)/mypy
+
+train: env
+	$(tool) train "$(RECIPE)" "$(RUN)" $(corpus)
+	$(tool) bundle "$(RUN)" "$(BUNDLE)" $(corpus) --puffwatch "$(PUFFWATCH)"
+
+measure: env
+	$(tool) measure "$(BUNDLE)" $(corpus) --puffwatch "$(PUFFWATCH)" --split $(SPLIT) --record
+
+# Needs uv. Run it after changing the dependencies in pyproject.toml.
+lock:
+	uv pip compile --quiet pyproject.toml --group dev --group peers --universal --python-version 3.11 \
+		--generate-hashes --no-header --no-annotate -o requirements.txt

@@ -1,0 +1,79 @@
+"""The command line: train, bundle and measure."""
+
+import argparse
+import json
+import logging
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from . import training
+from .bundle import build_bundle, read_manifest, write_manifest
+from .evaluation import measure
+from .recipe import read_recipe
+from .samples import paragraph_corpus, read_paragraphs
+
+
+def _train(args: argparse.Namespace) -> None:
+    """Train a network. Run it again to go on after a stop."""
+    training.train(read_recipe(args.recipe), paragraph_corpus(read_paragraphs(args.data, "train")), args.run)
+
+
+def _bundle(args: argparse.Namespace) -> None:
+    """Export a trained network as a bundle, and fit its calibration, pooling and thresholds."""
+    build_bundle(training.load(args.run), args.data, args.puffwatch, args.bundle)
+
+
+def _measure(args: argparse.Namespace) -> None:
+    """Print a bundle's figures."""
+    metrics = measure(args.puffwatch, args.bundle, args.data, args.split)
+    print(json.dumps(metrics, indent=2))
+    if args.record:
+        write_manifest(args.bundle, read_manifest(args.bundle) | {"metrics": metrics})
+
+
+ARGUMENTS = {
+    "recipe": "a TOML file of settings",
+    "run": "the folder of the run's checkpoint",
+    "bundle": "the bundle's folder",
+    "--data": "the corpus: a folder with tone/ and articles/",
+    "--puffwatch": "the puffwatch binary",
+}
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("python -m puffwatch_train")
+    commands = parser.add_subparsers(required=True)
+
+    def command(name: str, action: Callable[[argparse.Namespace], None], *paths: str) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=action.__doc__, description=action.__doc__)
+        sub.set_defaults(action=action)
+        for path in paths:
+            if path.startswith("--"):
+                sub.add_argument(path, type=Path, help=ARGUMENTS[path], required=True)
+            else:
+                sub.add_argument(path, type=Path, help=ARGUMENTS[path])
+        return sub
+
+    command("train", _train, "recipe", "run", "--data")
+    command("bundle", _bundle, "run", "bundle", "--data", "--puffwatch")
+    sub = command("measure", _measure, "bundle", "--data", "--puffwatch")
+    sub.add_argument("--split", choices=["validation", "test"], default="validation", help="of the articles")
+    sub.add_argument("--record", action="store_true", help="also write the figures into the manifest")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    """Run a command."""
+    args = _parser().parse_args(argv)
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("puffwatch_train").setLevel(logging.INFO)
+    try:
+        args.action(args)
+    except (OSError, ValueError, subprocess.CalledProcessError) as err:
+        sys.exit(f"puffwatch_train: {err}")
+
+
+if __name__ == "__main__":
+    main()

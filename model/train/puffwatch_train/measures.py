@@ -1,0 +1,26 @@
+"""Figures of merit, from the scores of positives and negatives."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.stats import mannwhitneyu
+
+PREVALENCE = 0.004  # of tagged articles on English Wikipedia
+
+
+def roc_auc(positives: Sequence[float], negatives: Sequence[float]) -> dict[str, float]:
+    """Return the ROC-AUC, and its 95% interval by a seeded bootstrap."""
+    rng = np.random.default_rng(0)
+    drawn = [np.vstack([x, rng.choice(x, (1000, len(x)))]) for x in (positives, negatives)]
+    aucs = mannwhitneyu(*drawn, axis=1, method="asymptotic").statistic / (len(positives) * len(negatives))
+    low, high = np.quantile(aucs[1:], [0.025, 0.975]).tolist()
+    return {"value": round(float(aucs[0]), 3), "low": round(low, 3), "high": round(high, 3)}
+
+
+def operating_point(positives: Sequence[float], negatives: Sequence[float], rate: float) -> dict[str, float]:
+    """Return the lowest threshold that at most `rate` of the negatives reach, and how it does."""
+    highest_passed = sorted(negatives, reverse=True)[int(rate * len(negatives))]
+    score = min(1.0, highest_passed + 1e-9)
+    recall = float(np.mean(np.array(positives) >= score))
+    precision = recall * PREVALENCE / (recall * PREVALENCE + rate * (1 - PREVALENCE))
+    return {"score": score, "false_alarms": rate, "recall": round(recall, 3), "precision": round(precision, 3)}

@@ -1,0 +1,71 @@
+"""Learns the rule that pools passages into an article's score. model/pool.go applies it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import expit, logit
+
+from .articles import Article
+
+MARGIN = 1e-6  # keeps a logit finite
+SHRINKAGE = 0.01  # of the weights, which a couple of hundred tagged articles must settle
+
+
+@dataclass(frozen=True)
+class Pooling:
+    """The manifest's `pooling`. The default is the mean, weighted by length."""
+
+    bias: float = 0.0
+    whole: float = 1.0
+    lead: float = 0.0
+    peak: float = 0.0
+    length: float = 0.0
+    span: int = 1500
+    prior_length: int = 0
+    prior_score: float = 0.0
+
+    def features(self, article: Article) -> NDArray[np.float64]:
+        """Return what `bias`, `whole`, `lead`, `peak` and `length` multiply."""
+        lengths = np.cumsum([0, *article.lengths])
+        masses = np.cumsum([0, *np.multiply(article.lengths, article.scores)])
+
+        def mean(start: int, end: int) -> float:
+            mass = masses[end] - masses[start] + self.prior_length * self.prior_score
+            return float(mass / (lengths[end] - lengths[start] + self.prior_length))
+
+        whole = mean(0, -1)
+        ends = np.searchsorted(lengths, lengths + self.span)
+        spans = [mean(start, end) for start, end in enumerate(ends) if end < len(lengths)] or [whole]
+        means = logit(np.clip([whole, spans[0], max(spans)], MARGIN, 1 - MARGIN))
+        return np.array([1, *means, np.log(max(1, lengths[-1] / self.span))])
+
+    def pool(self, article: Article) -> float:
+        """Return an article's score."""
+        if not article.lengths:
+            return 0.0
+        return float(expit(self.features(article) @ [self.bias, self.whole, self.lead, self.peak, self.length]))
+
+
+def fit_pooling(articles: Sequence[Article], prior_length: int = 300) -> Pooling:
+    """Fit the rule to tell tagged articles from matched ones, as if they were equally common.
+
+    Random articles are left out, lest the rule learn that tagged ones are shorter. A higher
+    passage score never lowers the result, and length never raises it.
+    """
+    compared = [a for a in articles if a.role != "random" and a.lengths]
+    usual = np.median([np.average(a.scores, weights=a.lengths) for a in compared if a.role == "matched"])
+    rule = Pooling(prior_length=prior_length, prior_score=float(usual))
+    features = np.array([rule.features(a) for a in compared])
+    tagged = np.array([a.role == "tagged" for a in compared])
+
+    def loss(weights: NDArray[np.float64]) -> float:
+        logits = features @ weights
+        errors = np.logaddexp(0, -logits[tagged]).mean() + np.logaddexp(0, logits[~tagged]).mean()
+        return float(errors + SHRINKAGE * weights[1:] @ weights[1:])
+
+    bounds = [(None, None), (0, None), (0, None), (0, None), (None, 0)]
+    bias, whole, lead, peak, length = minimize(loss, np.zeros(len(bounds)), bounds=bounds).x.tolist()
+    return replace(rule, bias=bias, whole=whole, lead=lead, peak=peak, length=length)

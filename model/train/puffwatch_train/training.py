@@ -1,0 +1,107 @@
+"""The training loop. A run that is stopped and started again ends with the same weights."""
+
+import logging
+import time
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import torch
+from tqdm import tqdm
+
+from .reader import Reader
+from .recipe import Recipe
+from .samples import Corpus, Sample
+
+log = logging.getLogger(__name__)
+
+CHECKPOINT = "checkpoint.pt"
+CHECKPOINT_SECONDS = 120
+WARM_UP = 0.06  # the share of steps in which the learning rate rises
+REVERSAL_WARM_UP = 0.3  # and lambda, so that the adversary is worth opposing by the time it counts
+
+
+def train(recipe: Recipe, corpus: Corpus, run: Path) -> Reader:
+    """Train a network, going on from the checkpoint in the folder `run` if there is one."""
+    torch.set_flush_denormal(True)  # the moments of rare words decay into them, and slow a CPU
+    torch.manual_seed(recipe.seed)
+    reader = Reader(recipe)
+    optimizer = _optimizer(reader)
+    batches = [
+        batch
+        for epoch in range(recipe.epochs)
+        for batch in corpus.batches(epoch, seed=recipe.seed, stride=recipe.stride, size=recipe.batch_sets)
+    ]
+    start = _resume(reader, optimizer, run, len(batches))
+    saved = time.monotonic()
+    losses = []
+    for step in tqdm(range(start, len(batches)), recipe.name, total=len(batches), initial=start, disable=None):
+        torch.manual_seed(recipe.seed << 32 | step)  # so that a checkpoint needs no random state
+        losses.append(_step(reader, optimizer, batches[step], (step + 0.5) / len(batches)))
+        if time.monotonic() - saved > CHECKPOINT_SECONDS or step + 1 == len(batches):
+            _save(reader, optimizer, run, step + 1, len(batches))
+            tone, adversary = torch.tensor(losses).mean(0).tolist()
+            log.info("step %d of %d: tone loss %.4f, adversary loss %.4f", step + 1, len(batches), tone, adversary)
+            saved, losses = time.monotonic(), []
+    return reader
+
+
+def load(run: Path) -> Reader:
+    """Return the network of a run's latest checkpoint."""
+    state = _read(run)
+    reader = Reader(Recipe(**state["recipe"]))
+    reader.network.load_state_dict(state["network"])
+    return reader
+
+
+def _optimizer(reader: Reader) -> torch.optim.Optimizer:
+    recipe = reader.recipe
+    groups = [
+        {"params": [p for name, p in reader.network.named_parameters() if (".pretrained." in name) == old], "peak": lr}
+        for old, lr in ((False, recipe.learning_rate), (True, recipe.pretrained_learning_rate))
+    ]
+    return torch.optim.AdamW(groups, weight_decay=recipe.weight_decay, fused=True)
+
+
+def _step(reader: Reader, optimizer: torch.optim.Optimizer, batch: list[Sample], progress: float) -> list[float]:
+    for group in optimizer.param_groups:
+        group["lr"] = group["peak"] * min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
+    reversal = reader.recipe.reversal * min(1, progress / REVERSAL_WARM_UP)
+    reader.network.train()
+    tone, adversary = reader.network.loss(reader.encode([s.text for s in batch]), batch, reversal)
+    optimizer.zero_grad()
+    torch.autograd.backward(tone + adversary)
+    torch.nn.utils.clip_grad_norm_(reader.network.parameters(), 1.0)
+    optimizer.step()
+    return [tone.item(), adversary.item()]
+
+
+def _read(run: Path) -> dict[str, Any]:
+    state: dict[str, Any] = torch.load(run / CHECKPOINT, map_location="cpu")
+    return state
+
+
+def _resume(reader: Reader, optimizer: torch.optim.Optimizer, run: Path, steps: int) -> int:
+    """Restore a checkpoint, if there is one, and return how many steps it had taken."""
+    if not (run / CHECKPOINT).exists():
+        return 0
+    state = _read(run)
+    if Recipe(**state["recipe"]) != reader.recipe or state["steps"] != steps:
+        raise ValueError(f"{run} holds a run of another recipe or other data: remove it, or name another folder")
+    reader.network.load_state_dict(state["network"])
+    optimizer.load_state_dict(state["optimizer"])
+    return int(state["step"])
+
+
+def _save(reader: Reader, optimizer: torch.optim.Optimizer, run: Path, step: int, steps: int) -> None:
+    state = {
+        "recipe": asdict(reader.recipe),
+        "network": reader.network.state_dict(),
+        "optimizer": optimizer.state_dict(),
+        "step": step,
+        "steps": steps,
+    }
+    run.mkdir(parents=True, exist_ok=True)
+    partial = run / f"{CHECKPOINT}.partial"
+    torch.save(state, partial)
+    partial.replace(run / CHECKPOINT)
