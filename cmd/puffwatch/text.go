@@ -48,6 +48,7 @@ type textRow struct {
 
 type textPassage struct {
 	Text    string `json:"text"`
+	Voice   string `json:"voice"` // what the model reads
 	Section string `json:"section"`
 	Start   int    `json:"start"`
 	End     int    `json:"end"`
@@ -63,7 +64,7 @@ func newTextRow(in input) textRow {
 		Passages: make([]textPassage, len(in.doc.Passages)),
 	}
 	for i, p := range in.doc.Passages {
-		row.Passages[i] = textPassage{Text: p.Text, Section: p.Section, Start: p.Start, End: p.End, Quoted: p.Quoted, Listed: p.Listed}
+		row.Passages[i] = textPassage{Text: p.Text, Voice: p.Voice(), Section: p.Section, Start: p.Start, End: p.End, Quoted: p.Quoted, Listed: p.Listed}
 	}
 	return row
 }

@@ -54,29 +54,33 @@ func New(m *model.Model) *Judge {
 	return &Judge{model: m, cache: cache}
 }
 
-// Assess scores a document. Block quotations are not the article's own voice,
-// and are left out.
+// Assess scores a document by what it says in its own voice: quotations and
+// the titles of works are not read.
 func (j *Judge) Assess(ctx context.Context, doc wikitext.Document) (Assessment, error) {
 	passages := make([]Passage, 0, len(doc.Passages))
+	var voices []model.Passage
 	for _, p := range doc.Passages {
-		if !p.Quoted {
-			passages = append(passages, Passage{Text: p.Text, Section: p.Section})
+		if voice := p.Voice(); voice != "" {
+			passages, voices = append(passages, Passage{Text: p.Text, Section: p.Section}), append(voices, model.Passage{Text: voice})
 		}
 	}
-	if err := j.score(ctx, passages); err != nil {
+	if j.model.ReadsDocuments() && len(passages) > 0 {
+		prose := doc.Prose()
+		passages, voices = []Passage{{Text: prose}}, []model.Passage{{Text: prose}}
+	}
+	if err := j.score(ctx, voices); err != nil {
 		return Assessment{}, err
 	}
-	scored := make([]model.Passage, len(passages))
-	for i, p := range passages {
-		scored[i] = model.Passage{Text: p.Text, Score: p.Score}
+	for i := range passages {
+		passages[i].Score = voices[i].Score
 	}
-	score := j.model.Pool(scored)
+	score := j.model.Pool(voices)
 	return Assessment{Score: score, Flagged: j.model.Flagged(score), Passages: passages}, nil
 }
 
 // score fills in each passage's score, from the cache or else from the model.
-func (j *Judge) score(ctx context.Context, passages []Passage) error {
-	var unseen []*Passage
+func (j *Judge) score(ctx context.Context, passages []model.Passage) error {
+	var unseen []*model.Passage
 	var texts []string
 	for i, p := range passages {
 		if score, ok := j.cache.Get(sha256.Sum256([]byte(p.Text))); ok {
