@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -70,17 +69,9 @@ func (b *Bot) run(ctx context.Context) error {
 		g.Go(func() error { b.learnRedirects(ctx, s); return nil })
 		g.Go(func() error { b.workFresh(ctx, s); return nil })
 		g.Go(func() error { b.workRetries(ctx, s); return nil })
+		g.Go(func() error { b.harvest(ctx, s); return nil })
 		g.Go(func() error { return b.reportOnSchedule(ctx, s) })
 		s.log.Info("watching", "publish", s.Publish, "schedule", s.Schedule)
 	}
 	return g.Wait()
-}
-
-// sleep waits for d to pass, for wake, or for ctx to end.
-func sleep(ctx context.Context, d time.Duration, wake <-chan struct{}) {
-	select {
-	case <-time.After(d):
-	case <-wake:
-	case <-ctx.Done():
-	}
 }

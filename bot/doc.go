@@ -10,6 +10,9 @@
 // schedule, reporting.go checks the flagged pages against the wiki and posts
 // the report. replay.go feeds the same pipeline from an XML export.
 //
+// A tag event makes its page due for harvest.go, which mines the page's history
+// into sample sets, and again until they have settled.
+//
 // # Guarantees
 //
 // Every edit that the stream delivers is stored exactly once, whenever the

@@ -12,13 +12,9 @@ import (
 	"github.com/puffwatch/puffwatch/wiki"
 )
 
-const (
-	// An ancestor that the wiki does not return may be late to its replicas, or
-	// deleted. After this many attempts the revision goes on without it.
-	ancestorAttempts = 3
-	// maxAncestors bounds the walk back over blankings and redirects.
-	maxAncestors = 20
-)
+// An ancestor that the wiki does not return may be late to its replicas, or
+// deleted. After this many attempts the revision goes on without it.
+const ancestorAttempts = 3
 
 var (
 	errOutage     = errors.New("the wiki is not answering")
@@ -64,16 +60,16 @@ func (b *batch) edit(ctx context.Context, job store.Job) (edit, error) {
 		return edit{}, cmp.Or(b.err, errAbsent)
 	case rev.Hidden:
 		return edit{}, errHidden
-	case !isArticle(rev.Namespace, rev.ContentModel):
+	case !history.IsArticle(rev.Namespace, rev.ContentModel):
 		return edit{}, errNotArticle
 	}
 	e := edit{
 		ref:       store.Ref{Wiki: job.Wiki, PageID: rev.PageID, Title: rev.Title, RevID: rev.ID, Time: rev.Time},
 		text:      rev.Text,
 		rev:       b.read(rev),
-		ancestors: map[int64]history.Revision{},
+		ancestors: history.Known{},
 	}
-	for id := rev.ParentID; id != 0 && len(e.ancestors) < maxAncestors; _, id = history.TagEvents(e.rev, e.ancestors) {
+	for id := rev.ParentID; id != 0; _, id = history.TagEvents(e.rev, e.ancestors.Find) {
 		if _, ok := b.revs[id]; !ok && id != job.ParentID {
 			b.get(ctx, id)
 		}
@@ -94,5 +90,6 @@ func (b *batch) read(rev wiki.Revision) history.Revision {
 	if rev.Hidden {
 		return r
 	}
+	r.Digest = history.SHA1(rev.Text)
 	return r.WithText(b.site.parser.Load(), rev.Text)
 }

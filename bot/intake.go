@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/puffwatch/puffwatch/internal/history"
 	"github.com/puffwatch/puffwatch/internal/setup"
 	"github.com/puffwatch/puffwatch/internal/store"
 	"github.com/puffwatch/puffwatch/stream"
@@ -41,6 +42,9 @@ type intake struct {
 
 func (in *intake) Event(ctx context.Context, e stream.Event, after stream.Cursor) error {
 	s := in.sites[e.Wiki]
+	if s != nil && e.Log != nil && (e.Log.Type == "delete" || e.Log.Type == "move") {
+		return in.store.Stir(ctx, e.Wiki, e.Title, in.position(after))
+	}
 	if reason := skipReason(s, e); reason != "" {
 		in.Skipped(reason)
 		return in.advance(ctx, after)
@@ -70,7 +74,7 @@ func skipReason(s *site, e stream.Event) string {
 		return "other_wiki"
 	case e.Type != "edit" && e.Type != "new":
 		return "not_an_edit"
-	case e.Namespace != articleNamespace:
+	case !history.IsArticle(e.Namespace, ""):
 		return "other_namespace"
 	case e.Revision <= 0:
 		return "no_revision"

@@ -1,14 +1,15 @@
 package bot
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/puffwatch/puffwatch/internal/dump"
 	"github.com/puffwatch/puffwatch/internal/history"
+	"github.com/puffwatch/puffwatch/internal/mine"
 	"github.com/puffwatch/puffwatch/internal/setup"
 	"github.com/puffwatch/puffwatch/internal/store"
 )
@@ -26,8 +27,7 @@ func (b *Bot) Replay(ctx context.Context, path string) (wikiID string, err error
 	if err != nil {
 		return "", err
 	}
-	revisions := 0
-	for {
+	for revisions := 0; ; {
 		page, err := export.NextPage()
 		if errors.Is(err, io.EOF) {
 			s.log.Info("replayed", "file", path, "revisions", revisions)
@@ -36,48 +36,38 @@ func (b *Bot) Replay(ctx context.Context, path string) (wikiID string, err error
 		if err != nil {
 			return s.ID, err
 		}
-		if page.Namespace != articleNamespace {
-			continue
+		h, err := mine.Read(ctx, export, s.ID, page)
+		if h != nil {
+			err = errors.Join(err, b.replayPage(ctx, s, h, err == nil))
+			revisions += len(h.Revisions)
 		}
-		results, err := b.replayPage(ctx, s, export, page)
-		if err := errors.Join(err, b.store.Save(context.WithoutCancel(ctx), results...)); err != nil {
+		if err != nil {
 			return s.ID, err
 		}
-		revisions += len(results)
 	}
 }
 
-// replayPage returns the results of as many of a page's revisions as it could read.
-func (b *Bot) replayPage(ctx context.Context, s *site, export *dump.Reader, page dump.Page) (results []store.Result, err error) {
-	known := map[int64]history.Revision{}
-	defer func() { // a parent may come after its child
-		for i, r := range results {
-			compare(&results[i], known[r.RevID], known)
-		}
-	}()
-	var previous int64
-	for ctx.Err() == nil {
-		r, err := export.NextRevision()
-		if errors.Is(err, io.EOF) {
-			return results, nil
-		}
+// replayPage mines a page, and scores each revision. Only a whole page gives sets.
+func (b *Bot) replayPage(ctx context.Context, s *site, h *mine.History, whole bool) error {
+	defer h.Close()
+	found, err := mine.Miner{Parser: s.parser.Load()}.Mine(ctx, h, time.Time{})
+	if err != nil {
+		return err
+	}
+	var results []store.Result
+	err = h.Texts(ctx, func(rev history.Revision, text string) error {
+		result, err := b.process(ctx, s, edit{ref: h.Ref(rev), text: text, rev: rev})
 		if err != nil {
-			return results, err
-		}
-		// Old exports name no parents.
-		rev := history.Revision{ID: r.ID, ParentID: cmp.Or(r.ParentID, previous), Time: r.Time}
-		known[r.ID], previous = rev, r.ID
-		if r.Hidden || !isArticle(page.Namespace, r.Model) {
-			continue
-		}
-		e := edit{ref: store.Ref{Wiki: s.ID, PageID: page.ID, Title: page.Title, RevID: r.ID, Time: r.Time}, text: string(r.Text), ancestors: known}
-		e.rev = rev.WithText(s.parser.Load(), e.text)
-		known[r.ID] = e.rev
-		result, err := b.process(ctx, s, e)
-		if err != nil {
-			return results, fmt.Errorf("revision %d: %w", r.ID, err)
+			return fmt.Errorf("revision %d: %w", rev.ID, err)
 		}
 		results = append(results, result)
+		return nil
+	})
+	if err != nil {
+		return err
 	}
-	return results, ctx.Err()
+	if !whole {
+		found.Sets, found.From = nil, found.Latest.Time.Add(time.Second)
+	}
+	return errors.Join(b.store.Save(ctx, results...), b.store.SaveMined(ctx, store.Bookmark{}, found))
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/puffwatch/puffwatch/internal/history"
 	"github.com/puffwatch/puffwatch/internal/report"
 	"github.com/puffwatch/puffwatch/internal/schedule"
 	"github.com/puffwatch/puffwatch/internal/store"
@@ -37,6 +38,9 @@ func (b *Bot) reportOnSchedule(ctx context.Context, s *site) error {
 	}
 	s.awaitRedirects(ctx)
 	due.Run(ctx, last, s.log, func() {
+		if err := b.recheckOldest(ctx, s); err != nil && ctx.Err() == nil {
+			s.log.Error("the samples were not rechecked", "err", err)
+		}
 		switch err := b.report(ctx, s); {
 		case err == nil || ctx.Err() != nil:
 		case errors.Is(err, report.ErrSwitchedOff):
@@ -107,7 +111,7 @@ func (b *Bot) recheck(ctx context.Context, s *site, flags []store.Flag, stale ma
 	for _, f := range flags {
 		rev, exists := latest[f.PageID]
 		switch {
-		case !exists || !isArticle(rev.Namespace, rev.ContentModel):
+		case !exists || !history.IsArticle(rev.Namespace, rev.ContentModel):
 			err = b.store.Forget(ctx, s.ID, f.PageID)
 		case rev.ID != f.RevID:
 			stale[f.RevID] = true

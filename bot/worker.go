@@ -8,15 +8,12 @@ import (
 	"runtime/debug"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
-
 	"github.com/puffwatch/puffwatch/internal/store"
 )
 
 const (
 	batchSize   = 25 // with their parents, the 50 revisions that one request holds
 	maxAttempts = 8  // waits of 1, 3, 9 ... seconds: 18 minutes in all
-	pollEvery   = 500 * time.Millisecond
 )
 
 // workFresh processes new revisions in batches.
@@ -32,32 +29,13 @@ func (b *Bot) workRetries(ctx context.Context, s *site) {
 
 // work handles the jobs that take returns, until ctx ends.
 func (b *Bot) work(ctx context.Context, s *site, wake <-chan struct{}, take func() ([]store.Job, error)) {
-	s.awaitRedirects(ctx)
-	retry := newBackoff()
-	for {
+	s.repeat(ctx, wake, func() (bool, error) {
 		jobs, err := take()
-		if len(jobs) > 0 {
-			err = b.handle(ctx, s, jobs)
+		if len(jobs) == 0 {
+			return false, err
 		}
-		switch {
-		case ctx.Err() != nil:
-			return
-		case err != nil:
-			wait := retry.NextBackOff()
-			s.log.Warn("work is paused", "err", err, "retry_in", wait)
-			sleep(ctx, wait, nil)
-		case len(jobs) == 0:
-			sleep(ctx, pollEvery, wake)
-		default:
-			retry.Reset()
-		}
-	}
-}
-
-func newBackoff() *backoff.ExponentialBackOff {
-	b := backoff.NewExponentialBackOff()
-	b.MaxInterval = 30 * time.Second
-	return b
+		return true, b.handle(ctx, s, jobs)
+	})
 }
 
 // handle stores a result or a failure for each job. An error is a fault of the

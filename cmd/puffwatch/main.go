@@ -60,6 +60,7 @@ func (a *app) command() *cobra.Command {
 		a.replayCommand(),
 		a.scoreCommand(),
 		a.textCommand(),
+		a.mineCommand(),
 		a.exportCommand(),
 		a.reportCommand(),
 		a.doctorCommand(),

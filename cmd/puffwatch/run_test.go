@@ -69,7 +69,7 @@ func TestEndToEnd(t *testing.T) {
 	w.Delete(t, "Acme Inc")
 	await(t, "the row to leave", func() bool { return !strings.Contains(w.Text(t, reportPage), "Acme") })
 
-	if metrics := d.get("/metrics"); !strings.Contains(metrics, `puffwatch_events_skipped_total{reason="not_an_edit"}`) {
+	if metrics := d.get("/metrics"); !strings.Contains(metrics, `puffwatch_revisions_processed_total{wiki="`+w.ID+`"}`) {
 		t.Errorf("metrics:\n%s", metrics)
 	}
 	if health := d.get("/healthz"); health != "ok\n" {

@@ -101,11 +101,8 @@ func (a *app) pageInputs(ctx context.Context, w config.Wiki, p *wikitext.Parser,
 			return
 		}
 		for _, title := range f.titles {
-			page, err := client.Page(ctx, title)
-			if err == nil && !page.Exists {
-				err = fmt.Errorf("%s has no page %q", w.ID, title)
-			}
-			if !yield(revisionInput(p, page.Revision, err)) {
+			page, err := fetchPage(ctx, client, w.ID, title)
+			if !yield(revisionInput(p, page, err)) {
 				return
 			}
 		}
@@ -119,6 +116,15 @@ func (a *app) pageInputs(ctx context.Context, w config.Wiki, p *wikitext.Parser,
 			}
 		}
 	}
+}
+
+// fetchPage returns the latest revision of a page that a user named.
+func fetchPage(ctx context.Context, c *wiki.Client, wikiID, title string) (wiki.Revision, error) {
+	page, err := c.Page(ctx, title)
+	if err == nil && !page.Exists {
+		err = fmt.Errorf("%s has no page %q", wikiID, title)
+	}
+	return page.Revision, err
 }
 
 func revisionInput(p *wikitext.Parser, rev wiki.Revision, err error) (input, error) {

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"crypto/sha1"
 	"encoding/hex"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,6 +25,7 @@ const (
 	Hidden  Content = iota // the text cannot be read
 	Void                   // a blank page or a redirect
 	Article                // anything else
+	Unread                 // the text could be read, and has not been
 )
 
 // A Revision is what the rules need to know of one version of a page.
@@ -31,15 +33,14 @@ type Revision struct {
 	ID       int64
 	ParentID int64 // 0 for the revision that created the page
 	Time     time.Time
-	SHA1     string // of the text, in hexadecimal; empty when hidden
+	User     string // empty when hidden
+	Digest   string // equal for equal texts of one history; empty when hidden
 	Content  Content
 	Tags     []wikitext.Tag
 }
 
-// WithText returns r with what its text tells: its hash, content and tags.
+// WithText returns r with what its text tells: its content and tags.
 func (r Revision) WithText(p *wikitext.Parser, text string) Revision {
-	sum := sha1.Sum([]byte(text))
-	r.SHA1 = hex.EncodeToString(sum[:])
 	if tags, redirect := p.Scan(text); redirect || strings.TrimSpace(text) == "" {
 		r.Content, r.Tags = Void, nil
 	} else {
@@ -48,7 +49,31 @@ func (r Revision) WithText(p *wikitext.Parser, text string) Revision {
 	return r
 }
 
+// Kinds returns the kinds of tag that r has at the given scopes, sorted.
+func (r Revision) Kinds(scopes ...wikitext.Scope) []wikitext.Kind {
+	var kinds []wikitext.Kind
+	for _, tag := range r.Tags {
+		if slices.Contains(scopes, tag.Scope) {
+			kinds = append(kinds, tag.Kind)
+		}
+	}
+	slices.Sort(kinds)
+	return slices.Compact(kinds)
+}
+
+// SHA1 returns the digest that MediaWiki gives a text.
+func SHA1(text string) string {
+	sum := sha1.Sum([]byte(text))
+	return hex.EncodeToString(sum[:])
+}
+
 // Compare orders revisions as a page's history does: by time, then by id.
 func Compare(a, b Revision) int {
 	return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.ID, b.ID))
+}
+
+// IsArticle reports whether a revision is one that puffwatch reads. Events and
+// old exports name no content model.
+func IsArticle(namespace int, contentModel string) bool {
+	return namespace == 0 && (contentModel == "wikitext" || contentModel == "")
 }

@@ -26,6 +26,7 @@ func page(t *testing.T, texts ...string) []history.Revision {
 		revs[i] = history.Revision{ID: int64(i + 1), ParentID: int64(i), Time: time.Unix(int64(i)*3600, 0)}
 		if text != hidden {
 			revs[i] = revs[i].WithText(parser, text)
+			revs[i].Digest = history.SHA1(text)
 		}
 	}
 	return revs
@@ -45,11 +46,11 @@ func TestTagEvents(t *testing.T) {
 		{"redirected, then rewritten", []string{"{{ad}} a", "#REDIRECT [[B]]", "b"}, "1 added advert; 3 removed advert"},
 		{"hidden", []string{"{{ad}} a", hidden, "a"}, "1 added advert"},
 	} {
-		known := map[int64]history.Revision{}
+		known := history.Known{}
 		var got []string
 		for _, rev := range page(t, test.texts...) {
 			known[rev.ID] = rev
-			events, _ := history.TagEvents(rev, known)
+			events, _ := history.TagEvents(rev, known.Find)
 			for _, e := range events {
 				got = append(got, fmt.Sprint(rev.ID, " ", e.Action, " ", e.Kind))
 			}
@@ -62,7 +63,7 @@ func TestTagEvents(t *testing.T) {
 
 func TestTagEventsNameTheAncestorThatTheyLack(t *testing.T) {
 	revs := page(t, "a", "", "{{ad}} a")
-	if events, missing := history.TagEvents(revs[2], map[int64]history.Revision{2: revs[1]}); events != nil || missing != 1 {
+	if events, missing := history.TagEvents(revs[2], history.Known{2: revs[1]}.Find); events != nil || missing != 1 {
 		t.Errorf("got %v and %d, want no event and 1", events, missing)
 	}
 }

@@ -18,17 +18,17 @@ func Reverted(revs []Revision) map[int64]bool {
 	reverted := map[int64]bool{}
 	latest := map[string]int{}
 	for j, rev := range revs {
-		if rev.SHA1 == "" {
+		if rev.Digest == "" {
 			continue
 		}
-		if restored, ok := latest[rev.SHA1]; ok {
+		if restored, ok := latest[rev.Digest]; ok {
 			for _, undone := range revs[max(restored+1, j-RevertRadius):j] {
 				if rev.Time.Sub(undone.Time) <= RevertWindow {
 					reverted[undone.ID] = true
 				}
 			}
 		}
-		latest[rev.SHA1] = j
+		latest[rev.Digest] = j
 	}
 	return reverted
 }

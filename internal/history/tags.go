@@ -8,6 +8,9 @@ import (
 	"github.com/puffwatch/puffwatch/internal/wikitext"
 )
 
+// maxAncestors bounds the walk back over blankings and redirects.
+const maxAncestors = 100
+
 // An Action is what an edit did to a tag.
 type Action string
 
@@ -20,28 +23,28 @@ const (
 // A TagEvent is a change in how many copies of a tag a page carries.
 type TagEvent struct {
 	wikitext.Tag
-	Action Action
-	Copies int // after the edit
+	Action Action `json:"action"`
+	Copies int    `json:"copies"` // on the page after the edit
 }
 
-// TagEvents compares the tags of rev with those of its parent, found in known.
+// TagEvents compares the tags of rev with those of its parent, which find looks up.
 //
 // Blanking a page or turning it into a redirect removes no tag, and the edit
 // that ends that state is compared with the article as it last stood. Where
-// the answer needs an ancestor that known lacks, missing is its id.
-func TagEvents(rev Revision, known map[int64]Revision) (events []TagEvent, missing int64) {
+// the answer needs an ancestor that find lacks, missing is its id.
+func TagEvents(rev Revision, find func(id int64) (Revision, bool)) (events []TagEvent, missing int64) {
 	if rev.Content != Article {
 		return nil, 0
 	}
 	id := rev.ParentID
-	for range len(known) + 1 { // parents that form a ring end the search
-		parent, ok := known[id]
+	for range maxAncestors {
+		parent, ok := find(id)
 		switch {
 		case id == 0:
 			return difference(nil, rev.Tags), 0
 		case !ok:
 			return nil, id
-		case parent.Content == Hidden:
+		case parent.Content == Hidden || parent.Content == Unread:
 			return nil, 0
 		case parent.Content == Article:
 			return difference(parent.Tags, rev.Tags), 0
@@ -77,4 +80,13 @@ func difference(before, after []wikitext.Tag) []TagEvent {
 
 func compareTags(a, b wikitext.Tag) int {
 	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Scope, b.Scope))
+}
+
+// Known is a set of revisions by id.
+type Known map[int64]Revision
+
+// Find looks up a revision, for [TagEvents].
+func (k Known) Find(id int64) (Revision, bool) {
+	rev, ok := k[id]
+	return rev, ok
 }

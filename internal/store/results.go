@@ -46,6 +46,7 @@ type Result struct {
 	Tagged     bool   // it carries an article-level tag
 	Passage    string // the worst one, if flagged
 	Events     []history.TagEvent
+	Live       bool // it came from the wiki just now, not from an export
 }
 
 // Save stores results and removes their revisions from the queue, all or
@@ -82,7 +83,15 @@ func save(ctx context.Context, tx conn, r Result) error {
 	if err != nil {
 		return err
 	}
-	return addTagEvents(ctx, tx, r.Ref, r.Events)
+	for _, e := range r.Events {
+		if err := addTagEvent(ctx, tx, TagEvent{Ref: r.Ref, TagEvent: e}); err != nil {
+			return err
+		}
+	}
+	if r.Live {
+		return followEdit(ctx, tx, r)
+	}
+	return nil
 }
 
 // Scores yields every score, oldest first.

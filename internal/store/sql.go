@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"fmt"
 	"iter"
 	"time"
@@ -90,4 +91,26 @@ func (u unix) Scan(src any) error {
 	err := seconds.Scan(src)
 	*u.t = time.Unix(seconds.Int64, 0).UTC()
 	return err
+}
+
+// A jsonColumn scans JSON text into what it points at.
+type jsonColumn struct{ into any }
+
+func (j jsonColumn) Scan(src any) error {
+	var text sql.NullString
+	if err := text.Scan(src); err != nil {
+		return err
+	}
+	return json.Unmarshal([]byte(text.String), j.into)
+}
+
+// filter yields the rows that keep accepts, and every error. keep may complete a row.
+func filter[T any](rows iter.Seq2[T, error], keep func(*T) bool) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for row, err := range rows {
+			if (err != nil || keep(&row)) && !yield(row, err) {
+				return
+			}
+		}
+	}
 }

@@ -47,8 +47,9 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 		return nil, fmt.Errorf("open store: %w: choose a folder that you can write with --data-dir", err)
 	}
 	// A power cut can cost WAL mode its last commits, but it costs the cursor
-	// with them, and the stream sends those events again.
-	const options = "?_journal_mode=WAL&_synchronous=NORMAL&_txlock=immediate&_busy_timeout=5000"
+	// with them, and the stream sends those events again. Secure deletion
+	// overwrites the text that the wiki has hidden.
+	const options = "?_journal_mode=WAL&_synchronous=NORMAL&_txlock=immediate&_busy_timeout=5000&_secure_delete=on"
 	db, err := sql.Open("sqlite3", "file:"+url.PathEscape(file(dir))+options)
 	if err != nil {
 		return nil, fmt.Errorf("open store: %w", err)

@@ -5,16 +5,13 @@ import (
 	"iter"
 
 	"github.com/puffwatch/puffwatch/internal/history"
-	"github.com/puffwatch/puffwatch/internal/wikitext"
 )
 
 // A TagEvent is a logged addition or removal of a tag.
 type TagEvent struct {
 	Ref
-	wikitext.Tag
-	Action   history.Action `json:"action"`
-	Copies   int            `json:"copies"` // on the page after the edit
-	Reverted bool           `json:"reverted"`
+	history.TagEvent
+	Reverted bool `json:"reverted"`
 }
 
 // TagEvents yields every tag event, oldest first.
@@ -25,22 +22,22 @@ func (s *Store) TagEvents(ctx context.Context) iter.Seq2[TagEvent, error] {
 		ORDER BY edited_at, wiki, rev_id, kind, scope`)
 }
 
-func addTagEvents(ctx context.Context, tx conn, ref Ref, events []history.TagEvent) error {
-	for _, e := range events {
-		err := exec(ctx, tx, `REPLACE INTO tag_events (`+refColumns+`, kind, scope, action, copies, reverted) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, FALSE)`,
-			ref.values(e.Kind, e.Scope, e.Action, e.Copies)...)
-		if err != nil {
-			return err
-		}
+// addTagEvent logs an event once. A source that sees more of the history may
+// add the mark of a revert, and none takes it away.
+func addTagEvent(ctx context.Context, tx conn, e TagEvent) error {
+	reverted, err := exists(ctx, tx, `SELECT 1 FROM tag_events WHERE wiki = ? AND rev_id = ? AND reverted = TRUE`, e.Wiki, e.RevID)
+	if err != nil {
+		return err
 	}
-	return nil
+	return exec(ctx, tx, `REPLACE INTO tag_events (`+refColumns+`, kind, scope, action, copies, reverted) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		e.values(e.Kind, e.Scope, e.Action, e.Copies, e.Reverted || reverted)...)
 }
 
-// markReverts brings the reverted mark of a page's tag events up to date with
-// the revisions processed so far.
+// markReverts marks the tag events of a page that its processed revisions revert.
 func markReverts(ctx context.Context, tx conn, wiki string, page int64) error {
-	tagged, err := collect(each(ctx, tx, column[int64], `SELECT DISTINCT rev_id FROM tag_events WHERE wiki = ? AND page_id = ?`, wiki, page))
-	if len(tagged) == 0 {
+	standing, err := collect(each(ctx, tx, column[int64],
+		`SELECT DISTINCT rev_id FROM tag_events WHERE wiki = ? AND page_id = ? AND reverted = FALSE`, wiki, page))
+	if len(standing) == 0 {
 		return err
 	}
 	revs, err := pageHistory(ctx, tx, wiki, page)
@@ -48,8 +45,11 @@ func markReverts(ctx context.Context, tx conn, wiki string, page int64) error {
 		return err
 	}
 	reverted := history.Reverted(revs)
-	for _, id := range tagged {
-		if err := exec(ctx, tx, `UPDATE tag_events SET reverted = ? WHERE wiki = ? AND rev_id = ?`, reverted[id], wiki, id); err != nil {
+	for _, id := range standing {
+		if !reverted[id] {
+			continue
+		}
+		if err := exec(ctx, tx, `UPDATE tag_events SET reverted = TRUE WHERE wiki = ? AND rev_id = ?`, wiki, id); err != nil {
 			return err
 		}
 	}
@@ -63,15 +63,15 @@ func pageHistory(ctx context.Context, tx conn, wiki string, page int64) ([]histo
 		history.Revision
 		parentSHA1 string
 	}
-	fields := func(r *row) []any { return []any{&r.ID, unix{&r.Time}, &r.SHA1, &r.parentSHA1} }
+	fields := func(r *row) []any { return []any{&r.ID, unix{&r.Time}, &r.Digest, &r.parentSHA1} }
 	var revs []history.Revision
 	for r, err := range each(ctx, tx, fields, `
 		SELECT rev_id, edited_at, sha1, parent_sha1 FROM revisions WHERE wiki = ? AND page_id = ? ORDER BY edited_at, rev_id`, wiki, page) {
 		if err != nil {
 			return nil, err
 		}
-		if len(revs) == 0 || revs[len(revs)-1].SHA1 != r.parentSHA1 {
-			revs = append(revs, history.Revision{Time: r.Time, SHA1: r.parentSHA1})
+		if len(revs) == 0 || revs[len(revs)-1].Digest != r.parentSHA1 {
+			revs = append(revs, history.Revision{Time: r.Time, Digest: r.parentSHA1})
 		}
 		revs = append(revs, r.Revision)
 	}

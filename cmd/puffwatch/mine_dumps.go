@@ -1,0 +1,122 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/puffwatch/puffwatch/internal/dump"
+	"github.com/puffwatch/puffwatch/internal/mine"
+	"github.com/puffwatch/puffwatch/internal/setup"
+	"github.com/puffwatch/puffwatch/internal/store"
+)
+
+// dumps mines several files at once, since each has one core to unpack it. A
+// broken file stops no other.
+func (m *mining) dumps(ctx context.Context, paths []string) error {
+	var total int64
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			total += info.Size()
+		}
+	}
+	bar := newProgress(cmp.Or(total, -1), progressbar.OptionShowBytes(true))
+	defer bar.Close()
+
+	tallies, errs := make([]mine.Tally, len(paths)), make([]error, len(paths))
+	var g errgroup.Group
+	g.SetLimit(runtime.GOMAXPROCS(0))
+	for i, path := range paths {
+		g.Go(func() error {
+			if ctx.Err() == nil {
+				tallies[i], errs[i] = m.dump(ctx, path, bar)
+			}
+			return nil
+		})
+	}
+	err := g.Wait()
+	for _, t := range tallies {
+		m.tally.Add(t)
+	}
+	return errors.Join(append(errs, err)...)
+}
+
+func (m *mining) dump(ctx context.Context, path string, bar *progressbar.ProgressBar) (mine.Tally, error) {
+	export, err := dump.Open(path)
+	if err != nil {
+		return mine.Tally{}, err
+	}
+	defer export.Close()
+	defer follow(export, bar)()
+
+	site := export.Site()
+	site.DBName = cmp.Or(m.wiki, site.DBName)
+	w := setup.ExportWiki(m.cfg, site, m.log)
+	parser, err := setup.Parser(ctx, m.store, w)
+	if err != nil {
+		return mine.Tally{}, err
+	}
+	mark, err := m.bookmark(ctx, path, w.ID)
+	switch {
+	case err != nil:
+		return mine.Tally{}, err
+	case mark.Finished:
+		m.log.Info("mined already: pass --again to do it over", "file", path)
+		return mine.Tally{}, nil
+	case mark.Pages > 0:
+		m.log.Info("resuming", "file", path, "after_page", mark.Pages)
+	}
+	return mine.Dump{Miner: mine.Miner{Parser: parser}, Export: export, Wiki: w.ID, Store: m.store, Mark: mark}.Run(ctx)
+}
+
+// bookmark returns where to start in a file. It starts over if the file or the
+// wiki's template redirects have changed, or if it left sets open. A pipe has no bookmark.
+func (m *mining) bookmark(ctx context.Context, path, wiki string) (store.Bookmark, error) {
+	info, err := os.Stat(path)
+	if path == "-" || err != nil || !info.Mode().IsRegular() {
+		return store.Bookmark{}, nil //nolint:nilerr // the file opened, so it is standard input
+	}
+	redirects, err := m.store.Redirects(ctx, wiki)
+	if err != nil {
+		return store.Bookmark{}, err
+	}
+	path, _ = filepath.Abs(path)
+	name := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, path, info.Size(), info.ModTime().UnixNano(), wiki, redirects)))
+	mark, err := m.store.Bookmark(ctx, name)
+	if m.again || mark.Finished && mark.OpenSets {
+		mark = store.Bookmark{Name: name}
+	}
+	return mark, err
+}
+
+// follow moves the bar as an export is read, until stop is called.
+func follow(export *dump.Reader, bar *progressbar.ProgressBar) (stop func()) {
+	stopping, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for shown, tick := int64(0), time.Tick(200*time.Millisecond); ; {
+			read, total := export.Progress()
+			select {
+			case <-tick:
+				_ = bar.Add64(read - shown) // a bar that cannot be drawn costs nothing
+				shown = read
+			case <-stopping:
+				_ = bar.Add64(max(read, total) - shown)
+				return
+			}
+		}
+	}()
+	return func() {
+		close(stopping)
+		<-stopped
+	}
+}

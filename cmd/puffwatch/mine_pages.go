@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/puffwatch/puffwatch/internal/mine"
+	"github.com/puffwatch/puffwatch/internal/setup"
+	"github.com/puffwatch/puffwatch/internal/store"
+	"github.com/puffwatch/puffwatch/internal/wikitext"
+	"github.com/puffwatch/puffwatch/wiki"
+)
+
+// pages mines through the API. A page that fails stops no other; an outage does.
+func (m *mining) pages(ctx context.Context) error {
+	w, err := m.app.wiki(m.wiki)
+	if err != nil {
+		return err
+	}
+	client, err := setup.Reader(m.cfg, w, m.log)
+	if err != nil {
+		return err
+	}
+	parser, err := setup.LearnParser(ctx, m.store, w, client)
+	if err != nil {
+		return err
+	}
+
+	var pages []wiki.Revision
+	var errs []error
+	for _, title := range m.titles {
+		page, err := fetchPage(ctx, client, w.ID, title)
+		if errs = append(errs, err); err == nil {
+			pages = append(pages, page)
+		}
+	}
+	if m.tagged {
+		tagged, err := m.unminedTagged(ctx, client, w.ID, parser)
+		if err != nil {
+			return err
+		}
+		pages = append(pages, tagged...)
+	}
+
+	bar := newProgress(int64(len(pages)))
+	defer bar.Close()
+	for _, page := range pages {
+		if err := m.page(ctx, client, w.ID, parser, page.PageID); err != nil {
+			if errs = append(errs, fmt.Errorf("%s: %w", page.Title, err)); wiki.Temporary(err) || ctx.Err() != nil {
+				break
+			}
+		}
+		_ = bar.Add(1) // a bar that cannot be drawn costs nothing
+	}
+	return errors.Join(errs...)
+}
+
+// unminedTagged lists the articles that use a tag's template, and that have been
+// edited since they were last mined.
+func (m *mining) unminedTagged(ctx context.Context, c *wiki.Client, wikiID string, p *wikitext.Parser) ([]wiki.Revision, error) {
+	var pages []wiki.Revision
+	for page, err := range mine.Tagged(ctx, c, p) {
+		if err != nil {
+			return nil, err
+		}
+		covered, err := m.store.Covered(ctx, wikiID, page.PageID, page.ID)
+		if err != nil {
+			return nil, err
+		}
+		if m.again || !covered {
+			if pages = append(pages, page); len(pages) == m.limit {
+				break
+			}
+		}
+	}
+	return pages, nil
+}
+
+func (m *mining) page(ctx context.Context, c *wiki.Client, wikiID string, p *wikitext.Parser, id int64) error {
+	h, err := mine.Fetch(ctx, c, wikiID, id)
+	if err != nil {
+		return err
+	}
+	found, err := mine.Miner{Parser: p}.Mine(ctx, h, time.Time{})
+	if err != nil {
+		return err
+	}
+	m.tally.Count(h, found)
+	return m.store.SaveMined(ctx, store.Bookmark{}, found)
+}

@@ -1,0 +1,169 @@
+// Package mine finds sample sets and tag events in page histories.
+//
+// There is one miner, [Miner.Mine], and two ways to get it a [History]: from an
+// export (export.go) and from the API (api.go), which the daemon uses too. It
+// holds a few texts at a time, whatever the length of the history.
+package mine
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/puffwatch/puffwatch/internal/dataset"
+	"github.com/puffwatch/puffwatch/internal/history"
+	"github.com/puffwatch/puffwatch/internal/store"
+	"github.com/puffwatch/puffwatch/internal/wikitext"
+)
+
+// A History is a page's revisions, and a way to read their texts.
+type History struct {
+	dataset.Page
+	Revisions []history.Revision // oldest first, each Unread or Hidden
+	texts     texts
+}
+
+// texts is where a history's texts come from.
+type texts interface {
+	// read passes each revision's text to got, in any order. It leaves out one
+	// that has been hidden or deleted since the history was listed.
+	read(ctx context.Context, ids []int64, got func(id int64, text string) error) error
+	// local reports whether texts cost so little that all of them should be read.
+	local() bool
+}
+
+// A Miner mines the pages of one wiki. It is safe for concurrent use.
+type Miner struct {
+	Parser *wikitext.Parser
+}
+
+// Mine finds the sets that an edit made at since, or any later one, could
+// have changed. With a zero since that is all of them.
+func (m Miner) Mine(ctx context.Context, h *History, since time.Time) (store.Mined, error) {
+	first := h.start(since)
+	if h.texts.local() {
+		if err := m.scan(ctx, h, h.Revisions); err != nil {
+			return store.Mined{}, err
+		}
+	}
+	rules := dataset.NewRules(h.Page, h.Revisions, time.Now())
+	plans, unread := rules.Plans(first)
+	for ; len(unread) > 0; plans, unread = rules.Plans(first) {
+		if err := m.scan(ctx, h, h.at(unread)); err != nil {
+			return store.Mined{}, err
+		}
+	}
+
+	found := h.coverage(first)
+	found.Events = h.events(rules)
+	for batch := range slices.Chunk(plans, plansPerRead) {
+		sets, err := m.sets(ctx, h, batch)
+		if err != nil {
+			return store.Mined{}, err
+		}
+		found.Sets = append(found.Sets, sets...)
+	}
+	for i, p := range slices.Backward(plans) {
+		found.Growing = found.Growing || p.Growing
+		if !p.Settles.IsZero() {
+			found.OpenSince = found.Sets[i].Positive().Time
+			if found.Settles.IsZero() || p.Settles.Before(found.Settles) {
+				found.Settles = p.Settles
+			}
+		}
+	}
+	return found, nil
+}
+
+// start returns the index of the first revision whose set an edit at since could change.
+func (h *History) start(since time.Time) int {
+	at := func(t time.Time) int {
+		i, _ := slices.BinarySearchFunc(h.Revisions, t, func(r history.Revision, t time.Time) int { return r.Time.Compare(t) })
+		return i
+	}
+	return at(h.Revisions[max(0, at(since)-dataset.Reach)].Time) // the store tells revisions apart by the second
+}
+
+// coverage says what part of the page's history the sets from index first on speak for.
+func (h *History) coverage(first int) store.Mined {
+	last := h.Revisions[len(h.Revisions)-1]
+	found := store.Mined{Latest: h.Ref(last), Current: !h.texts.local()}
+	switch {
+	case first > 0:
+		found.From = h.Revisions[first].Time
+	case h.Revisions[0].ParentID != 0 && h.texts.local(): // an export that starts midway
+		found.From = h.Revisions[0].Time.Add(time.Second)
+	}
+	return found
+}
+
+// Ref names one of the page's revisions.
+func (h *History) Ref(rev history.Revision) store.Ref {
+	return store.Ref{Wiki: h.Wiki, PageID: h.ID, Title: h.Title, RevID: rev.ID, Time: rev.Time}
+}
+
+func (h *History) at(indexes []int) []history.Revision {
+	revs := make([]history.Revision, len(indexes))
+	for n, i := range indexes {
+		revs[n] = h.Revisions[i]
+	}
+	return revs
+}
+
+// scan reads the tags of the wanted revisions, and so of all with the same texts.
+func (m Miner) scan(ctx context.Context, h *History, wanted []history.Revision) error {
+	type reading struct {
+		content history.Content // Hidden, unless the text comes
+		tags    []wikitext.Tag
+	}
+	readings := map[string]reading{}
+	digests := map[int64]string{}
+	var ids []int64
+	for _, rev := range wanted {
+		if _, asked := readings[rev.Digest]; !asked && rev.Content == history.Unread {
+			readings[rev.Digest], digests[rev.ID], ids = reading{}, rev.Digest, append(ids, rev.ID)
+		}
+	}
+	var previous []wikitext.Tag
+	err := h.texts.read(ctx, ids, func(id int64, text string) error {
+		rev := history.Revision{}.WithText(m.Parser, text)
+		if !slices.Equal(rev.Tags, previous) { // most revisions can share their neighbour's
+			previous = rev.Tags
+		}
+		readings[digests[id]] = reading{rev.Content, previous}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for i := range h.Revisions {
+		rev := &h.Revisions[i]
+		if r, ok := readings[rev.Digest]; ok && rev.Content == history.Unread {
+			rev.Content, rev.Tags = r.content, r.tags
+		}
+	}
+	return nil
+}
+
+// events returns the tag events between the revisions that were read.
+func (h *History) events(rules *dataset.Rules) []store.TagEvent {
+	if !slices.ContainsFunc(h.Revisions, func(r history.Revision) bool { return len(r.Tags) > 0 }) {
+		return nil
+	}
+	index := make(map[int64]int32, len(h.Revisions))
+	for i, rev := range h.Revisions {
+		index[rev.ID] = int32(i)
+	}
+	find := func(id int64) (history.Revision, bool) {
+		i, ok := index[id]
+		return h.Revisions[i], ok
+	}
+	var all []store.TagEvent
+	for _, rev := range h.Revisions {
+		events, _ := history.TagEvents(rev, find)
+		for _, e := range events {
+			all = append(all, store.TagEvent{Ref: h.Ref(rev), TagEvent: e, Reverted: rules.Reverted(rev.ID)})
+		}
+	}
+	return all
+}

@@ -1,0 +1,190 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/puffwatch/puffwatch/internal/dataset"
+)
+
+// Mined is what the miner found in one page's history.
+type Mined struct {
+	Latest  Ref       // the history's last revision
+	From    time.Time // Sets holds every set from this time on; zero for the whole page
+	Current bool      // the history came from the wiki just now, not from an export
+	Sets    []dataset.Set
+	Events  []TagEvent
+
+	Settles   time.Time // when to mine the page again for its open samples; zero if it has none
+	OpenSince time.Time // the time of the first set that has any
+	Growing   bool      // the page's next edit is within a set's reach
+}
+
+// A Bookmark is how far an export has been mined.
+type Bookmark struct {
+	Name     string `json:"-"`
+	Pages    int    `json:"pages"`
+	OpenSets bool   `json:"open_sets"`
+	Finished bool   `json:"finished"`
+}
+
+// Bookmark returns the bookmark with the given name, which is at the start if it is new.
+func (s *Store) Bookmark(ctx context.Context, name string) (Bookmark, error) {
+	mark, err := get[Bookmark](ctx, s.db, "bookmark:"+name)
+	mark.Name = name
+	return mark, err
+}
+
+// SaveMined stores the findings of some pages, with the bookmark if it has a name.
+//
+// A page's sets replace those stored for the same span, except where the stored
+// ones came from a longer history. So sources may be mined in any order.
+func (s *Store) SaveMined(ctx context.Context, mark Bookmark, pages ...Mined) error {
+	return s.write(ctx, "store sets", func(tx conn) error {
+		for _, m := range pages {
+			if err := saveMined(ctx, tx, m); err != nil {
+				return err
+			}
+		}
+		if mark.Name == "" {
+			return nil
+		}
+		return set(ctx, tx, "bookmark:"+mark.Name, mark)
+	})
+}
+
+// Covered reports whether a page's whole history up to its latest revision has
+// been mined, and left no sample open.
+func (s *Store) Covered(ctx context.Context, wiki string, page, latest int64) (bool, error) {
+	return exists(ctx, s.db, `
+		SELECT 1 FROM coverage c WHERE wiki = ? AND page_id = ? AND latest_rev = ? AND from_at = ?
+		AND NOT EXISTS (SELECT 1 FROM samples WHERE wiki = c.wiki AND page_id = c.page_id AND settled = FALSE)`,
+		wiki, page, latest, time.Time{}.Unix())
+}
+
+func saveMined(ctx context.Context, tx conn, m Mined) error {
+	wiki, page := m.Latest.Wiki, m.Latest.PageID
+	if len(m.Sets)+len(m.Events) == 0 && !m.Current { // as for most pages of a dump
+		if known, err := exists(ctx, tx, `SELECT 1 FROM coverage WHERE wiki = ? AND page_id = ?`, wiki, page); !known {
+			return err
+		}
+	}
+	for _, e := range m.Events {
+		if err := addTagEvent(ctx, tx, e); err != nil {
+			return err
+		}
+	}
+	until, err := cover(ctx, tx, m)
+	if err != nil {
+		return err
+	}
+	replaced, err := collect(each(ctx, tx, column[int64],
+		`SELECT set_rev FROM sets WHERE wiki = ? AND page_id = ? AND tagged_at >= ? AND tagged_at < ?`, wiki, page, m.From.Unix(), until))
+	if err != nil {
+		return err
+	}
+	for _, rev := range replaced {
+		if err := deleteSet(ctx, tx, wiki, page, rev); err != nil {
+			return err
+		}
+	}
+	if err := addSets(ctx, tx, m, until); err != nil {
+		return err
+	}
+	if m.Current && len(m.Sets) > 0 {
+		return followMined(ctx, tx, m)
+	}
+	return nil
+}
+
+// cover records what m speaks for. It returns the time from which a longer history does.
+func cover(ctx context.Context, tx conn, m Mined) (until int64, err error) {
+	l, from := m.Latest, m.From.Unix()
+	err = tx.QueryRowContext(ctx, `
+		SELECT COALESCE(MIN(from_at), ?) FROM coverage WHERE wiki = ? AND page_id = ? AND (latest_at, latest_rev) > (?, ?)`,
+		int64(math.MaxInt64), l.Wiki, l.PageID, l.Time.Unix(), l.RevID).Scan(&until)
+	if err != nil || until <= from {
+		return until, err
+	}
+	return until, cmp.Or(
+		exec(ctx, tx, `DELETE FROM coverage WHERE wiki = ? AND page_id = ? AND from_at >= ? AND from_at < ?`, l.Wiki, l.PageID, from, until),
+		exec(ctx, tx, `INSERT INTO coverage (wiki, page_id, from_at, latest_at, latest_rev) VALUES (?, ?, ?, ?, ?)`,
+			l.Wiki, l.PageID, from, l.Time.Unix(), l.RevID))
+}
+
+// addSets stores m's sets from before until, less what was withdrawn.
+func addSets(ctx context.Context, tx conn, m Mined, until int64) error {
+	ref := m.Latest
+	withdrawn, err := collect(each(ctx, tx, column[int64], `SELECT rev_id FROM withdrawn WHERE wiki = ? AND page_id = ?`, ref.Wiki, ref.PageID))
+	if err != nil {
+		return err
+	}
+	if until < math.MaxInt64 { // the stored title is newer
+		titles, err := collect(each(ctx, tx, column[string], `SELECT title FROM sets WHERE wiki = ? AND page_id = ? LIMIT 1`, ref.Wiki, ref.PageID))
+		if err != nil {
+			return err
+		}
+		ref.Title = cmp.Or(append(titles, ref.Title)...)
+	}
+	for _, set := range m.Sets {
+		if set.Positive().Time.Unix() < until {
+			if err := addSet(ctx, tx, ref, set); err != nil {
+				return err
+			}
+		}
+	}
+	for _, rev := range withdrawn {
+		if m.Current && slices.ContainsFunc(m.Sets, func(s dataset.Set) bool { return s.Uses(rev) }) { // it is back on the wiki
+			err = exec(ctx, tx, `DELETE FROM withdrawn WHERE wiki = ? AND page_id = ? AND rev_id = ?`, ref.Wiki, ref.PageID, rev)
+		} else {
+			err = purge(ctx, tx, ref.Wiki, ref.PageID, rev)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return exec(ctx, tx, `UPDATE sets SET title = ? WHERE wiki = ? AND page_id = ?`, ref.Title, ref.Wiki, ref.PageID)
+}
+
+func addSet(ctx context.Context, tx conn, page Ref, set dataset.Set) error {
+	tags, err := json.Marshal(set.Tags)
+	if err != nil {
+		return err
+	}
+	key := func(more ...any) []any { return append([]any{page.Wiki, page.PageID, set.Positive().RevID}, more...) }
+	cleanup := []any{nil, nil, nil}
+	if c := set.Cleanup; c != nil {
+		cleanup = []any{c.RevID, !c.Open, c.ChangedProse}
+		for i, change := range c.Changes {
+			err := exec(ctx, tx, `REPLACE INTO passage_changes (wiki, page_id, set_rev, ordinal, old_text, new_text) VALUES (?, ?, ?, ?, ?, ?)`,
+				key(i, change.Before, change.After)...)
+			if err != nil {
+				return err
+			}
+		}
+	}
+	for _, s := range set.Samples {
+		err := exec(ctx, tx, `
+			REPLACE INTO samples (wiki, page_id, set_rev, distance, rev_id, edited_at, role, similarity, settled, prose)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, key(s.Distance, s.RevID, s.Time.Unix(), s.Role, s.Similarity, !s.Open, s.Text)...)
+		if err != nil {
+			return err
+		}
+	}
+	return exec(ctx, tx, `
+		REPLACE INTO sets (wiki, page_id, set_rev, title, tagged_at, tags, cleaned_rev, cleaned_settled, prose_changed)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, append(key(page.Title, set.Positive().Time.Unix(), string(tags)), cleanup...)...)
+}
+
+func deleteSet(ctx context.Context, tx conn, wiki string, page, rev int64) error {
+	for _, table := range []string{"sets", "samples", "passage_changes"} {
+		if err := exec(ctx, tx, `DELETE FROM `+table+` WHERE wiki = ? AND page_id = ? AND set_rev = ?`, wiki, page, rev); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,42 @@
+// Package textdiff compares versions of prose, in any script, in near-linear time.
+package textdiff
+
+import (
+	"slices"
+)
+
+// A Profile is a text as the sorted multiset of its 8-byte runs: a word or two
+// of Latin script, or nearly three Chinese characters.
+type Profile []uint64
+
+// NewProfile profiles a text.
+func NewProfile(text string) Profile {
+	p := make(Profile, len(text))
+	var run uint64
+	for i := range len(text) {
+		run = run<<8 | uint64(text[i])
+		p[i] = run
+	}
+	slices.Sort(p)
+	return p
+}
+
+// Similarity is the share of runs that two texts have in common (Dice's
+// coefficient): 1 for equal texts, and near 0 for unrelated ones.
+func (p Profile) Similarity(q Profile) float64 {
+	total, shared := len(p)+len(q), 0
+	if total == 0 {
+		return 1
+	}
+	for len(p) > 0 && len(q) > 0 {
+		switch {
+		case p[0] < q[0]:
+			p = p[1:]
+		case p[0] > q[0]:
+			q = q[1:]
+		default:
+			p, q, shared = p[1:], q[1:], shared+2
+		}
+	}
+	return float64(shared) / float64(total)
+}
