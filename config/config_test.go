@@ -74,6 +74,10 @@ func TestErrorsGiveThePlaceAndTheCure(t *testing.T) {
 		{enwiki + "language = \"tlh\"", "c.toml:3", "language"},
 		{"[stream]\nurl = \"stream.example.org\"", "c.toml:2", "https://"},
 		{"listen = \"8080\"", "c.toml:1", "127.0.0.1:8080"},
+		{`listen = "127.0.0.1:80800"`, "c.toml:1", "127.0.0.1:8080"},
+		{`contact = " "`, "c.toml:1", "an email address"},
+		{enwiki + `api = "https://example.org/api.php?action=query"`, "c.toml:3", "end it at api.php"},
+		{enwiki + `report_page = "Promotional tone"`, "c.toml:3", "add a namespace"},
 		{"contact = \"a\\r\\nX-Evil: 1\"", "c.toml:1", "on one line"},
 	} {
 		_, err := config.Load(write(t, test.text))

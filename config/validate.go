@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -53,6 +54,7 @@ func (c *checker) require(key string, ok bool, format string, args ...any) {
 func (c Config) problems() []problem {
 	var v checker
 	v.require("contact", !strings.ContainsFunc(c.Contact, unicode.IsControl), "%q holds a control character: give an email address or a URL, on one line", c.Contact)
+	v.require("contact", c.Contact == "" || strings.TrimSpace(c.Contact) != "", "is blank: give an email address or a URL")
 	v.require("data_dir", c.DataDir != "", "is empty: name a folder")
 	v.check("listen", checkAddress(c.Listen))
 	v.check("stream.url", checkURL(c.Stream.URL, Default().Stream.URL))
@@ -73,11 +75,14 @@ func (w Wiki) check(v *checker, key string) {
 	_, err := wikitext.New(w.Language)
 	v.check(key+"language", err)
 	v.check(key+"api", checkURL(w.API, Default().Wikis[0].API))
+	v.require(key+"api", !strings.ContainsAny(w.API, "?#@"), "holds a query, a fragment or a login: end it at api.php, and give a login as username")
 	v.require(key+"requests_per_minute", w.RequestsPerMinute >= 0, "is negative: use 0 to follow Wikimedia's limit")
 	_, err = schedule.Parse(w.Schedule)
 	v.check(key+"schedule", err)
 	v.require(key+"max_rows", 1 <= w.MaxRows && w.MaxRows <= maxRows, "%d is out of range: use 1 to %d", w.MaxRows, maxRows)
 	v.require(key+"report_page", !strings.ContainsAny(w.ReportPage, "#<>[]|{}\n"), "%q is no page title: a title holds none of # < > [ ] | { }", w.ReportPage)
+	v.require(key+"report_page", w.ReportPage == "" || strings.Index(w.ReportPage, ":") > 0,
+		`%q is an article, and puffwatch edits none: add a namespace, as in "User:ExampleBot/Promotional tone"`, w.ReportPage)
 	if w.Publish {
 		v.require(key+"username", w.Username != "", `is needed to publish: name the bot's account, such as "ExampleBot@puffwatch"`)
 		v.require(key+"report_page", w.ReportPage != "", `is needed to publish: name a page, such as "User:ExampleBot/Promotional tone"`)
@@ -96,7 +101,11 @@ func checkURL(s, example string) error {
 }
 
 func checkAddress(s string) error {
-	if _, _, err := net.SplitHostPort(s); s != "" && err != nil {
+	_, port, err := net.SplitHostPort(s)
+	if err == nil {
+		_, err = strconv.ParseUint(port, 10, 16)
+	}
+	if s != "" && err != nil {
 		return fmt.Errorf(`%q is no address: write it like "127.0.0.1:8080", or "" for no server`, s)
 	}
 	return nil
