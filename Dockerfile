@@ -1,3 +1,9 @@
+# docker build -t puffwatch .
+# docker run -v puffwatch:/var/lib/puffwatch puffwatch run --contact you@example.org
+#
+# To reach /healthz and /metrics from outside the container, mount a config that
+# sets listen = ":8080", and name it with --config.
+
 FROM golang:1.26-bookworm AS build
 RUN apt-get update && apt-get install -y --no-install-recommends python3-pip && rm -rf /var/lib/apt/lists/*
 WORKDIR /src
