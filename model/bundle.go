@@ -50,6 +50,7 @@ func (b *bundle) load() error {
 	if err != nil {
 		return fmt.Errorf("%w: name the folder that holds %s", err, manifestFile)
 	}
+	data = bytes.TrimPrefix(data, []byte("\ufeff")) // as some editors save it
 	if b.manifest, err = parseManifest(data); err != nil {
 		return fmt.Errorf("%s: %w", manifestFile, err)
 	}

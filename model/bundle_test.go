@@ -81,6 +81,17 @@ func TestBadBundles(t *testing.T) {
 	wantError(t, err, "name the folder that holds manifest.json")
 }
 
+func TestManifestMayHaveAByteOrderMark(t *testing.T) {
+	dir := altered(t, func(draft) {})
+	want := open(t, dir).ID()
+	data, err := os.ReadFile(filepath.Join(dir, "manifest.json"))
+	check(t, err)
+	draft{t: t, dir: dir}.write("manifest.json", "\ufeff"+string(data))
+	if got := open(t, dir).ID(); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestIdentity(t *testing.T) {
 	embedded := open(t, "")
 	if got := open(t, "default").ID(); got != embedded.ID() {

@@ -122,9 +122,9 @@ func (m *Model) Covers(language string) bool { return slices.Contains(m.bundle.L
 // one text, in place of its passages one by one.
 func (m *Model) ReadsDocuments() bool { return m.bundle.Unit == unitDocument }
 
-// Score returns the probability that each text is promotional. A passage too
-// long for the model is read in windows, and takes its highest score; a
-// document is cut short. A text without a word scores zero.
+// Score returns how promotional each text is, from 0 to 1. A passage too long
+// for the model is read in windows, and takes their highest score; a document
+// is cut short. A blank text scores zero.
 func (m *Model) Score(ctx context.Context, texts []string) ([]float64, error) {
 	m.mu.RLock()
 	defer m.mu.RUnlock()

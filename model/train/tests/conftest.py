@@ -2,8 +2,6 @@ import gzip
 import json
 import os
 import random
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -21,7 +19,7 @@ torch.set_num_threads(1)
 def pretrained(tmp_path_factory):
     """A tiny BERT of random weights, as a Hugging Face folder."""
     folder = tmp_path_factory.mktemp("bert")
-    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "software", "geology", *PLAIN, *PUFFERY]
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *PLAIN, *PUFFERY]
     BertTokenizer(vocab={word: i for i, word in enumerate(words)}).save_pretrained(folder)
     torch.manual_seed(0)
     config = BertConfig(
@@ -32,15 +30,12 @@ def pretrained(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def puffwatch(tmp_path_factory):
-    """The binary, built from this tree."""
-    if not (shutil.which("go") and (ROOT / "lib/puffwatch/libonnxruntime.so").exists()):
+def puffwatch():
+    binary = Path(os.environ.get("PUFFWATCH", ROOT / "bin/puffwatch"))
+    if not binary.exists():
         stop = pytest.fail if os.environ.get("PUFFWATCH_TEST_STRICT") else pytest.skip
-        stop("needs Go and ONNX Runtime: run make runtime")
-    prefix = tmp_path_factory.mktemp("prefix")
-    (prefix / "lib").symlink_to(ROOT / "lib")
-    subprocess.run(["go", "build", "-o", prefix / "bin/puffwatch", "./cmd/puffwatch"], cwd=ROOT, check=True)
-    return prefix / "bin/puffwatch"
+        stop("needs the puffwatch binary: run make build")
+    return binary
 
 
 @pytest.fixture(scope="session")
