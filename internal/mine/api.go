@@ -16,8 +16,8 @@ import (
 var ErrDeleted = errors.New("the page is deleted")
 
 // Fetch lists a page's history through the API. Texts are fetched only as the
-// miner asks: never two that are alike, and a reverted one only to learn
-// whether its successor added a tag.
+// miner asks: never two that are alike, and a reverted one only where its
+// successor must be compared with it.
 func Fetch(ctx context.Context, c *wiki.Client, wikiID string, page int64) (*History, error) {
 	revs, err := c.History(ctx, page)
 	if err != nil {

@@ -60,6 +60,14 @@ func (w *Wiki) HideText(t testing.TB, revID int64) {
 	})
 }
 
+// Suppress hides a revision's text from administrators too, and sends no event.
+func (w *Wiki) Suppress(t testing.TB, revID int64) {
+	t.Helper()
+	w.Call(t, url.Values{
+		"action": {"revisiondelete"}, "type": {"revision"}, "hide": {"content"}, "suppress": {"yes"}, "ids": {strconv.FormatInt(revID, 10)},
+	})
+}
+
 func (w *Wiki) logged(t testing.TB, logAction string, params url.Values) {
 	t.Helper()
 	from := w.Stream.end()

@@ -11,6 +11,7 @@ $wgShowExceptionDetails = true;
 wfLoadExtensions( [ 'Cite', 'ParserFunctions' ] );
 $wgGroupPermissions['*']['noratelimit'] = true;
 $wgGroupPermissions['sysop']['deleterevision'] = true;
+$wgGroupPermissions['sysop']['suppressrevision'] = true;
 
 // Nothing leaves loopback. SpamBlacklist would otherwise ask for Wikimedia's list.
 $wgUseInstantCommons = false;
