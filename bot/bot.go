@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -12,6 +13,7 @@ import (
 	"github.com/puffwatch/puffwatch/internal/store"
 	"github.com/puffwatch/puffwatch/internal/tone"
 	"github.com/puffwatch/puffwatch/model"
+	"github.com/puffwatch/puffwatch/wiki"
 )
 
 // A Bot holds the store and the model. Run one of its methods at a time.
@@ -54,12 +56,13 @@ func (b *Bot) Run(ctx context.Context) error {
 
 func (b *Bot) run(ctx context.Context) error {
 	sites := map[string]*site{}
+	var first *wiki.Client // Wikimedia counts requests across its wikis
 	for _, w := range b.cfg.Wikis {
-		s, err := b.onlineSite(ctx, w)
+		s, err := b.onlineSite(ctx, w, first)
 		if err != nil {
 			return err
 		}
-		sites[w.ID] = s
+		sites[w.ID], first = s, cmp.Or(first, s.client)
 	}
 
 	g, ctx := errgroup.WithContext(ctx)

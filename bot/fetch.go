@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"time"
 
 	"github.com/puffwatch/puffwatch/internal/history"
 	"github.com/puffwatch/puffwatch/internal/store"
@@ -15,6 +16,9 @@ import (
 // An ancestor that the wiki does not return may be late to its replicas, or
 // deleted. After this many attempts the revision goes on without it.
 const ancestorAttempts = 3
+
+// fetchTimeout keeps a request that hangs from holding up the others for long.
+const fetchTimeout = 30 * time.Second
 
 var (
 	errOutage     = errors.New("the wiki is not answering")
@@ -30,11 +34,12 @@ type batch struct {
 	err  error // why some may be absent
 }
 
-// fetch gets the jobs' revisions and their parents.
+// fetch gets the jobs' revisions and their parents. A job that has failed gets
+// its parent apart, in case the parent is what fails.
 func fetch(ctx context.Context, s *site, jobs []store.Job) *batch {
 	var ids []int64
 	for _, job := range jobs {
-		if ids = append(ids, job.RevID); job.ParentID > 0 {
+		if ids = append(ids, job.RevID); job.ParentID > 0 && job.Attempts == 0 {
 			ids = append(ids, job.ParentID)
 		}
 	}
@@ -44,7 +49,9 @@ func fetch(ctx context.Context, s *site, jobs []store.Job) *batch {
 }
 
 func (b *batch) get(ctx context.Context, ids ...int64) {
-	revs, err := b.site.client.Revisions(ctx, ids)
+	bounded, cancel := context.WithTimeout(ctx, fetchTimeout)
+	defer cancel()
+	revs, err := b.site.client.Revisions(bounded, ids)
 	maps.Copy(b.revs, revs)
 	if err != nil && b.site.outage(ctx) {
 		err = fmt.Errorf("%w: %w", errOutage, err)
@@ -70,17 +77,19 @@ func (b *batch) edit(ctx context.Context, job store.Job) (edit, error) {
 		ancestors: history.Known{},
 	}
 	for id := rev.ParentID; id != 0; _, id = history.TagEvents(e.rev, e.ancestors.Find) {
-		if _, ok := b.revs[id]; !ok && id != job.ParentID {
+		if _, ok := b.revs[id]; !ok && (id != job.ParentID || job.Attempts > 0) {
 			b.get(ctx, id)
 		}
 		ancestor, ok := b.revs[id]
 		if !ok && (job.Attempts < ancestorAttempts || errors.Is(b.err, errOutage)) {
 			return edit{}, fmt.Errorf("ancestor %d: %w", id, cmp.Or(b.err, errAbsent))
 		}
-		e.ancestors[id] = history.Revision{ID: id, Content: history.Hidden}
-		if ok {
-			e.ancestors[id] = b.read(ancestor)
+		if !ok {
+			b.site.log.Warn("a revision's tags are not compared: its ancestor cannot be had",
+				"title", rev.Title, "rev", rev.ID, "ancestor", id, "reason", cmp.Or(b.err, errAbsent))
+			ancestor = wiki.Revision{ID: id, Hidden: true}
 		}
+		e.ancestors[id] = b.read(ancestor)
 	}
 	return e, nil
 }

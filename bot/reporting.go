@@ -20,7 +20,7 @@ func (b *Bot) Publish(ctx context.Context, wikiID string) error {
 		return fmt.Errorf("%s: posting needs a username and a report_page: set them in the wiki's [[wikis]] table", wikiID)
 	}
 	w.Publish = true
-	s, err := b.onlineSite(ctx, w)
+	s, err := b.onlineSite(ctx, w, nil)
 	if err != nil {
 		return err
 	}

@@ -38,12 +38,13 @@ func (b *Bot) offlineSite(ctx context.Context, w config.Wiki) (*site, error) {
 }
 
 // onlineSite returns a site with a client, which can edit if w publishes.
-func (b *Bot) onlineSite(ctx context.Context, w config.Wiki) (*site, error) {
+// It shares the rate limit of paceWith, if that is not nil.
+func (b *Bot) onlineSite(ctx context.Context, w config.Wiki, paceWith *wiki.Client) (*site, error) {
 	connect := setup.Reader
 	if w.Publish {
 		connect = setup.Writer
 	}
-	client, err := connect(b.cfg, w, b.log)
+	client, err := connect(b.cfg, w, b.log, setup.PaceWith(paceWith))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", w.ID, err)
 	}
@@ -59,5 +60,5 @@ func (b *Bot) onlineSite(ctx context.Context, w config.Wiki) (*site, error) {
 // request's, by whether the wiki now fails the simplest request too.
 func (s *site) outage(ctx context.Context) bool {
 	_, err := s.client.Site(ctx)
-	return err != nil
+	return wiki.Temporary(err)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -34,11 +35,13 @@ func (a *app) reportCommand() *cobra.Command {
 
 // printReports writes the reports of some wikis, or with none named, of all in the store.
 func (a *app) printReports(ctx context.Context, out io.Writer, wikis []string) error {
-	return a.withStore(ctx, func(s *store.Store) (err error) {
+	return a.withStore(ctx, func(s *store.Store) error {
+		stored, err := s.Wikis(ctx)
+		if err != nil {
+			return err
+		}
 		if len(wikis) == 0 {
-			if wikis, err = s.Wikis(ctx); err != nil {
-				return err
-			}
+			wikis = stored
 		}
 		if len(wikis) == 0 {
 			wikis = []string{a.cfg.Wikis[0].ID}
@@ -48,7 +51,10 @@ func (a *app) printReports(ctx context.Context, out io.Writer, wikis []string) e
 			if err != nil {
 				return err
 			}
-			w, _ := a.cfg.Wiki(id)
+			w, configured := a.cfg.Wiki(id)
+			if !configured && !slices.Contains(stored, id) {
+				a.log.Warn("this wiki is neither configured nor in the store", "wiki", id)
+			}
 			text := report.Render(flags, w.MaxRows)
 			if len(wikis) > 1 {
 				text = fmt.Sprintf("== %s ==\n%s", id, text)

@@ -127,6 +127,24 @@ func TestRevisionsThatCannotBeRead(t *testing.T) {
 	d.stop()
 }
 
+func TestARevisionThatAlwaysFailsBlocksNothing(t *testing.T) {
+	t.Parallel()
+	w := testwiki.Start(t)
+	o := newOperator(t, w, "")
+	poison := w.Edit(t, "Template:First", "so that the next id is known") + 1
+	o.setFault(func(w http.ResponseWriter, r *http.Request) bool {
+		bad := slices.Contains(strings.Split(r.URL.Query().Get("revids"), "|"), fmt.Sprint(poison))
+		if bad {
+			fmt.Fprint(w, `{"error": {"code": "badrevision", "info": "This one is broken."}}`)
+		}
+		return bad
+	})
+	d := o.start()
+	w.Edit(t, "Mill", puffery)
+	o.awaitScores(w.Edit(t, "Mill", neutral), w.Edit(t, "Other Mill", neutral))
+	d.awaitLog("This one is broken")
+}
+
 func TestSIGTERMWhileTheWikiHangs(t *testing.T) {
 	t.Parallel()
 	w := testwiki.Start(t)

@@ -51,6 +51,9 @@ func CheckSwitch(ctx context.Context, c *wiki.Client, title string) error {
 	if err != nil {
 		return err
 	}
+	if run.Namespace == 0 { // as when its prefix is mistyped
+		return fmt.Errorf("%q is an article, and puffwatch edits none: put report_page in a namespace such as User", title)
+	}
 	if !strings.EqualFold(strings.TrimSpace(run.Text), "true") {
 		return fmt.Errorf("%w: to switch it on, make %q read true", ErrSwitchedOff, run.Title)
 	}

@@ -78,6 +78,11 @@ func TestOnTheWiki(t *testing.T) {
 			t.Errorf("the page reads:\n%s", got)
 		}
 
+		w.Edit(t, "Usr:Typo/Run", "true")
+		if _, err := report.Publish(t.Context(), client, "Usr:Typo", body); err == nil || w.Text(t, "Usr:Typo") != "" {
+			t.Errorf("posting to an article: %v", err)
+		}
+
 		w.Edit(t, title+"/Run", "not true")
 		expect("switched off", body, false, report.ErrSwitchedOff)
 	})

@@ -38,33 +38,39 @@ func Stream(cfg config.Config, log *slog.Logger) (*stream.Client, error) {
 	return &stream.Client{URL: cfg.Stream.URL, UserAgent: agent, Logger: log}, nil
 }
 
+// An Option adjusts a wiki's client.
+type Option func(*wiki.Options)
+
+// PaceWith has a client share another's rate limit, unless that is nil.
+func PaceWith(c *wiki.Client) Option { return func(o *wiki.Options) { o.PaceWith = c } }
+
 // Reader returns a client that reads w. It logs in, for the higher rate limit,
 // only if both a username and a secret are set.
-func Reader(cfg config.Config, w config.Wiki, log *slog.Logger) (*wiki.Client, error) {
+func Reader(cfg config.Config, w config.Wiki, log *slog.Logger, options ...Option) (*wiki.Client, error) {
 	if w.Username != "" {
-		if c, err := Writer(cfg, w, log); !errors.Is(err, config.ErrNoCredentials) {
+		if c, err := Writer(cfg, w, log, options...); !errors.Is(err, config.ErrNoCredentials) {
 			return c, err
 		}
 	}
 	w.Username = ""
-	return client(cfg, w, config.Credentials{}, log)
+	return client(cfg, w, config.Credentials{}, log, options)
 }
 
 // Writer returns a client that logs in to w.
-func Writer(cfg config.Config, w config.Wiki, log *slog.Logger) (*wiki.Client, error) {
+func Writer(cfg config.Config, w config.Wiki, log *slog.Logger, options ...Option) (*wiki.Client, error) {
 	secret, err := config.LoadCredentials()
 	if err != nil {
 		return nil, err
 	}
-	return client(cfg, w, secret, log)
+	return client(cfg, w, secret, log, options)
 }
 
-func client(cfg config.Config, w config.Wiki, secret config.Credentials, log *slog.Logger) (*wiki.Client, error) {
+func client(cfg config.Config, w config.Wiki, secret config.Credentials, log *slog.Logger, options []Option) (*wiki.Client, error) {
 	agent, err := UserAgent(cfg)
 	if err != nil {
 		return nil, err
 	}
-	return wiki.New(wiki.Options{
+	o := wiki.Options{
 		API:               w.API,
 		UserAgent:         agent,
 		Username:          w.Username,
@@ -72,5 +78,9 @@ func client(cfg config.Config, w config.Wiki, secret config.Credentials, log *sl
 		OAuthToken:        string(secret.OAuthToken),
 		RequestsPerMinute: w.RequestsPerMinute,
 		Logger:            log.With("wiki", w.ID),
-	})
+	}
+	for _, option := range options {
+		option(&o)
+	}
+	return wiki.New(o)
 }
