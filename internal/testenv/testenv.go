@@ -1,4 +1,5 @@
-// Package testenv finds what tests need from outside the repository.
+// Package testenv finds what tests need from outside the repository, and
+// measures benchmarks against their peers.
 //
 // A test that lacks something skips, and says how to get it. With
 // PUFFWATCH_TEST_STRICT set it fails instead, so that CI skips nothing.
@@ -6,6 +7,7 @@ package testenv
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"testing"
@@ -47,6 +49,15 @@ func Runtime(t testing.TB) string {
 func Python(t testing.TB) string {
 	t.Helper()
 	return existing(t, "the training environment: run make train-env", Root("model", "train", ".venv", "bin", "python"))
+}
+
+// SparkSubmit returns the spark-submit of the Spark job's environment.
+func SparkSubmit(t testing.TB) string {
+	t.Helper()
+	if _, err := exec.LookPath("java"); err != nil && os.Getenv("JAVA_HOME") == "" {
+		Missing(t, "Java 17 or later")
+	}
+	return existing(t, "Spark: run make spark-env", Root("deploy", "spark", ".venv", "bin", "spark-submit"))
 }
 
 func existing(t testing.TB, what, path string) string {

@@ -9,11 +9,9 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -44,15 +42,8 @@ func huggingFace(t testing.TB, config []byte, texts []string) peerResult {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "tokenizer.json")
 	check(t, os.WriteFile(path, config, 0o600))
-	input, err := json.Marshal(texts)
-	check(t, err)
-	cmd := exec.CommandContext(t.Context(), testenv.Python(t), filepath.Join("testdata", "peer.py"), path)
-	cmd.Env = append(os.Environ(), "TOKENIZERS_PARALLELISM=false")
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), t.Output()
-	output, err := cmd.Output()
-	check(t, err)
 	var result peerResult
-	check(t, json.Unmarshal(output, &result))
+	testenv.AskPeer(t, texts, &result, path)
 	return result
 }
 
@@ -115,20 +106,14 @@ func BenchmarkEncode(b *testing.B) {
 	config := bert(b)
 	tok, peer := parse(b, config), huggingFace(b, config, texts).Spent
 	b.SetBytes(int64(len(strings.Join(texts, ""))))
-	start := cpuTime(b)
-	for b.Loop() {
-		for _, text := range texts {
-			tok.Encode(text)
+	seconds := testenv.CPUSeconds(b, func() {
+		for b.Loop() {
+			for _, text := range texts {
+				tok.Encode(text)
+			}
 		}
-	}
-	b.ReportMetric(float64(peer)*float64(b.N)/float64(cpuTime(b)-start), "x-huggingface")
-}
-
-func cpuTime(t testing.TB) time.Duration {
-	t.Helper()
-	var usage syscall.Rusage
-	check(t, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	})
+	b.ReportMetric(peer.Seconds()*float64(b.N)/seconds, "x-huggingface")
 }
 
 // readTexts returns the strings in a JSON Lines file's rows, or any other file whole.

@@ -1,26 +1,10 @@
-//go:build unix
-
 package wikitext_test
 
 import (
-	"syscall"
 	"testing"
-	"time"
-)
 
-// cpuSeconds returns the CPU time that the process spends while f runs, garbage collection included.
-func cpuSeconds(b *testing.B, f func()) float64 {
-	now := func() time.Duration {
-		var usage syscall.Rusage
-		if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
-			b.Fatal(err)
-		}
-		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-	}
-	start := now()
-	f()
-	return (now() - start).Seconds()
-}
+	"github.com/puffwatch/puffwatch/internal/testenv"
+)
 
 // measure reports the speed of f on pages, and returns the CPU seconds of one pass.
 func measure(b *testing.B, pages []string, f func(string)) float64 {
@@ -29,7 +13,7 @@ func measure(b *testing.B, pages []string, f func(string)) float64 {
 		size += len(src)
 	}
 	b.ReportAllocs()
-	seconds := cpuSeconds(b, func() {
+	seconds := testenv.CPUSeconds(b, func() {
 		for b.Loop() {
 			for _, src := range pages {
 				f(src)
@@ -43,7 +27,7 @@ func measure(b *testing.B, pages []string, f func(string)) float64 {
 func BenchmarkParse(b *testing.B) {
 	pages := sample(b, 1)
 	var theirs float64
-	askPeer(b, "time", pages, &theirs)
+	testenv.AskPeer(b, pages, &theirs, "time")
 	ours := measure(b, pages, func(src string) { english().Parse(src).Prose() })
 	b.ReportMetric(theirs/ours, "×mwparserfromhell")
 }
@@ -57,7 +41,7 @@ func BenchmarkScan(b *testing.B) {
 func BenchmarkHostile(b *testing.B) {
 	const size = 2 << 20
 	cost := func(src string) float64 {
-		return cpuSeconds(b, func() {
+		return testenv.CPUSeconds(b, func() {
 			english().Parse(src)
 			english().Scan(src)
 		})

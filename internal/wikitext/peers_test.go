@@ -1,11 +1,7 @@
 package wikitext_test
 
 import (
-	"bytes"
-	"encoding/json"
 	"maps"
-	"os"
-	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,24 +13,6 @@ import (
 	"github.com/puffwatch/puffwatch/internal/testenv"
 	"github.com/puffwatch/puffwatch/internal/testwiki"
 )
-
-// askPeer runs testdata/peer.py on pages.
-func askPeer(t testing.TB, mode string, pages []string, answer any) {
-	t.Helper()
-	input, err := json.Marshal(pages)
-	if err != nil {
-		t.Fatal(err)
-	}
-	cmd := exec.CommandContext(t.Context(), testenv.Python(t), "testdata/peer.py", mode)
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), os.Stderr
-	output, err := cmd.Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := json.Unmarshal(output, answer); err != nil {
-		t.Fatal(err)
-	}
-}
 
 var (
 	// notProse matches the attributes of rendered elements that are no prose by
@@ -110,7 +88,7 @@ func TestAgainstMwparserfromhell(t *testing.T) {
 	t.Parallel()
 	pages := sample(t, 2)
 	var theirs []string
-	askPeer(t, "prose", pages, &theirs)
+	testenv.AskPeer(t, pages, &theirs, "prose")
 	compareWords(t, pages, theirs)
 }
 
