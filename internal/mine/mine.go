@@ -6,6 +6,7 @@
 package mine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -42,14 +43,16 @@ type Miner struct {
 func (m Miner) Mine(ctx context.Context, h *History, since time.Time) (store.Mined, error) {
 	first := h.start(since)
 	if h.texts.local() {
-		if err := m.scan(ctx, h, h.Revisions); err != nil {
-			return store.Mined{}, err
+		for part := range slices.Chunk(h.Revisions, revisionsPerScan) {
+			if err := m.scan(ctx, h.texts, part, part); err != nil {
+				return store.Mined{}, err
+			}
 		}
 	}
 	rules := dataset.NewRules(h.Page, h.Revisions, time.Now())
 	plans, unread := rules.Plans(first)
 	for ; len(unread) > 0; plans, unread = rules.Plans(first) {
-		if err := m.scan(ctx, h, h.at(unread)); err != nil {
+		if err := m.scan(ctx, h.texts, h.at(unread), h.Revisions); err != nil {
 			return store.Mined{}, err
 		}
 	}
@@ -110,8 +113,11 @@ func (h *History) at(indexes []int) []history.Revision {
 	return revs
 }
 
-// scan reads the tags of the wanted revisions, and so of all with the same texts.
-func (m Miner) scan(ctx context.Context, h *History, wanted []history.Revision) error {
+// revisionsPerScan bounds the tables that scan builds for a long history.
+const revisionsPerScan = 2048
+
+// scan reads the wanted revisions, and fills in the tags of all in revs that have the same texts.
+func (m Miner) scan(ctx context.Context, from texts, wanted, revs []history.Revision) error {
 	type reading struct {
 		content history.Content // Hidden, unless the text comes
 		tags    []wikitext.Tag
@@ -125,7 +131,7 @@ func (m Miner) scan(ctx context.Context, h *History, wanted []history.Revision) 
 		}
 	}
 	var previous []wikitext.Tag
-	err := h.texts.read(ctx, ids, func(id int64, text string) error {
+	err := from.read(ctx, ids, func(id int64, text string) error {
 		rev := history.Revision{}.WithText(m.Parser, text)
 		if !slices.Equal(rev.Tags, previous) { // most revisions can share their neighbour's
 			previous = rev.Tags
@@ -136,8 +142,8 @@ func (m Miner) scan(ctx context.Context, h *History, wanted []history.Revision) 
 	if err != nil {
 		return err
 	}
-	for i := range h.Revisions {
-		rev := &h.Revisions[i]
+	for i := range revs {
+		rev := &revs[i]
 		if r, ok := readings[rev.Digest]; ok && rev.Content == history.Unread {
 			rev.Content, rev.Tags = r.content, r.tags
 		}
@@ -150,13 +156,16 @@ func (h *History) events(rules *dataset.Rules) []store.TagEvent {
 	if !slices.ContainsFunc(h.Revisions, func(r history.Revision) bool { return len(r.Tags) > 0 }) {
 		return nil
 	}
-	index := make(map[int64]int32, len(h.Revisions))
-	for i, rev := range h.Revisions {
-		index[rev.ID] = int32(i)
+	byID := make([]*history.Revision, len(h.Revisions)) // a fraction of a map's size
+	for i := range byID {
+		byID[i] = &h.Revisions[i]
 	}
+	slices.SortFunc(byID, func(a, b *history.Revision) int { return cmp.Compare(a.ID, b.ID) })
 	find := func(id int64) (history.Revision, bool) {
-		i, ok := index[id]
-		return h.Revisions[i], ok
+		if i, ok := slices.BinarySearchFunc(byID, id, func(r *history.Revision, id int64) int { return cmp.Compare(r.ID, id) }); ok {
+			return *byID[i], true
+		}
+		return history.Revision{}, false
 	}
 	var all []store.TagEvent
 	for _, rev := range h.Revisions {
