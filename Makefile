@@ -3,9 +3,10 @@ PYTHON  ?= python3
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 
 RUNTIME := lib/puffwatch/libonnxruntime.so
+SPARK   := deploy/spark/.venv
 DIST    := puffwatch-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 
-.PHONY: build runtime demo run test lint bench install dist train-env clean
+.PHONY: build runtime demo run test lint bench install dist train-env spark-env clean
 .DELETE_ON_ERROR:
 
 build: $(RUNTIME)
@@ -36,15 +37,27 @@ test: $(RUNTIME)
 	@if [ -d model/train/.venv ]; then $(MAKE) -C model/train test; \
 	else echo "skipped the tests of model/train: run make train-env"; fi
 
-lint: train-env
+lint: train-env spark-env
 	golangci-lint run
 	$(MAKE) -C model/train lint
+	model/train/.venv/bin/mypy --strict --python-executable $(SPARK)/bin/python deploy/spark/mine.py
 
 bench: $(RUNTIME)
 	go test -p 1 -run '^$$' -bench . -timeout 1h ./...
 
 train-env:
 	$(MAKE) -C model/train env
+
+spark-env: $(SPARK)/installed
+
+$(SPARK)/installed: deploy/spark/requirements.txt
+	if command -v uv >/dev/null; then \
+		uv venv --quiet --allow-existing --python $(PYTHON) $(SPARK) && \
+		uv pip install --quiet --python $(SPARK) --require-hashes -r $<; \
+	else \
+		$(PYTHON) -m venv $(SPARK) && $(SPARK)/bin/pip install --quiet --require-hashes -r $<; \
+	fi
+	touch $@
 
 # The binary finds the runtime at ../lib/puffwatch from itself.
 install: build
