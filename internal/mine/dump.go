@@ -68,7 +68,7 @@ func (d Dump) Run(ctx context.Context) (Tally, error) {
 
 	tally, err := d.commit(context.WithoutCancel(ctx), tasks)
 	cancel()
-	for range tasks { // until the reader has stopped
+	for range tasks { //nolint:revive // waits until the reader has stopped
 	}
 	if err != nil {
 		return tally, err
