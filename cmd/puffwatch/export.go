@@ -2,19 +2,24 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/puffwatch/puffwatch/internal/outdir"
 	"github.com/puffwatch/puffwatch/internal/store"
 )
 
 func (a *app) exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export WHAT",
-		Short: "Write what the store holds as JSON Lines",
+		Short: "Write what the store holds, as JSON Lines or Parquet",
+		Example: `  puffwatch export sets --since 2026-01-01 --tag advert,peacock
+  puffwatch export sets --strict --format parquet --out wikievolve`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var names []string
 			for _, sub := range cmd.Commands() {
@@ -26,30 +31,68 @@ func (a *app) exportCommand() *cobra.Command {
 	cmd.AddCommand(
 		exportOf(a, "scores", "Every scored revision", (*store.Store).Scores),
 		exportOf(a, "tags", "Every addition and removal of a tag", (*store.Store).TagEvents),
-		setExportOf(a, "sets", "The WikiEvolve samples, a row for each", (*store.Store).Samples),
-		setExportOf(a, "passages", "The passages that changed when a set's tags were removed", (*store.Store).PassageChanges),
+		a.exportSets(),
+		a.exportPassages(),
 		exportOf(a, "set-aside", "The revisions that were given up on, and why", (*store.Store).Aside),
 	)
 	return cmd
 }
 
-func exportOf[T any](a *app, name, short string, rows func(*store.Store, context.Context) iter.Seq2[T, error]) *cobra.Command {
-	return &cobra.Command{
-		Use:   name,
-		Short: short,
-		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.withStore(cmd.Context(), func(s *store.Store) error {
-				return writeRows(cmd.OutOrStdout(), rows(s, cmd.Context()))
-			})
-		},
+// exportOf returns the command that exports one of the store's listings.
+func exportOf[T store.Row](a *app, name, short string, listing func(*store.Store, context.Context) iter.Seq2[T, error]) *cobra.Command {
+	e := &export[T]{app: a}
+	e.rows = func(ctx context.Context, s *store.Store) iter.Seq2[T, error] {
+		return store.Narrow(listing(s, ctx), e.filter.Since, e.filter.Wikis)
 	}
+	return e.command(name, short)
 }
 
-func setExportOf[T any](a *app, name, short string, rows func(*store.Store, context.Context, store.SetFilter) iter.Seq2[T, error]) *cobra.Command {
-	var filter store.SetFilter
-	cmd := exportOf(a, name, short, func(s *store.Store, ctx context.Context) iter.Seq2[T, error] { return rows(s, ctx, filter) })
-	cmd.Flags().BoolVar(&filter.Open, "open", false, "also what could yet be reverted")
-	cmd.Flags().BoolVar(&filter.Strict, "strict", false, "leave out negatives whose prose is all but the positive's")
+// An export writes rows of one type in either format.
+type export[T any] struct {
+	*app
+	rows   func(context.Context, *store.Store) iter.Seq2[T, error]
+	folder func(*outdir.Dir, iter.Seq2[T, error]) error // nil for a single Parquet file
+
+	filter      filter
+	format, out string
+}
+
+func (e *export[T]) command(name, short string) *cobra.Command {
+	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: e.run}
+	cmd.Flags().StringVar(&e.format, "format", "jsonl", "jsonl, on standard output, or parquet")
+	cmd.Flags().StringVar(&e.out, "out", "", "the `folder` for --format parquet")
+	e.filter.addFlags(cmd)
 	return cmd
+}
+
+func (e *export[T]) run(cmd *cobra.Command, _ []string) error {
+	if err := e.check(); err != nil {
+		return err
+	}
+	ctx := cmd.Context()
+	return e.withFilter(ctx, &e.filter, func(s *store.Store) error {
+		if e.out == "" {
+			return writeRows(cmd.OutOrStdout(), e.rows(ctx, s))
+		}
+		rows := e.rows(interruptible(ctx), s)
+		return outdir.Write(e.out, func(d *outdir.Dir) error {
+			if e.folder != nil {
+				return e.folder(d, rows)
+			}
+			return outdir.Parquet(d, rows, []string{cmd.Name()}, func(T) string { return cmd.Name() })
+		})
+	})
+}
+
+func (e *export[T]) check() error {
+	if err := oneOf("format", []string{"jsonl", "parquet"}, e.format); err != nil {
+		return err
+	}
+	if (e.format == "parquet") != (e.out != "") {
+		return errors.New("--format parquet and --out DIR go together; JSON Lines go to standard output")
+	}
+	if files, _ := os.ReadDir(e.out); len(files) > 0 && !store.Exists(e.cfg.DataDir) {
+		return fmt.Errorf("no store in %s, so %s is left as it is: name the store's folder with --data-dir", e.cfg.DataDir, e.out)
+	}
+	return nil
 }

@@ -62,6 +62,8 @@ func (a *app) command() *cobra.Command {
 		a.textCommand(),
 		a.mineCommand(),
 		a.exportCommand(),
+		a.statsCommand(),
+		a.validateCommand(),
 		a.reportCommand(),
 		a.doctorCommand(),
 		versionCommand(),

@@ -18,6 +18,9 @@ type SetFilter struct {
 	Splits []string        // likewise
 	Open   bool            // also what could yet be reverted
 	Strict bool            // without the negatives that are all but their positive
+
+	ValidNegPre bool // only the neg_pre samples that judges found neutral, and their positives
+	NoText      bool // with every Text left empty, which is quicker
 }
 
 // A Member is what a row says of the set that it is in.
@@ -50,25 +53,38 @@ type Sample struct {
 	RemoverChangedProse *bool  `json:"remover_changed_prose"`
 	Text                string `json:"text"`
 
-	setRev int64
+	SetRev   int64     `json:"-"` // the positive's id
+	TaggedAt time.Time `json:"-"` // and its time
+
+	confirmed bool
 }
 
 // Samples yields the samples that f takes, by wiki, page and set, and oldest
 // first within a set. It reads one snapshot, however long the caller takes.
 func (s *Store) Samples(ctx context.Context, f SetFilter) iter.Seq2[Sample, error] {
 	fields := func(r *Sample) []any {
-		return r.fields(&r.setRev, jsonColumn{&r.Tags}, &r.Open, &r.Role, &r.Label, &r.Distance, &r.Similarity, &r.RemoverChangedProse, &r.Text)
+		return r.fields(&r.SetRev, unix{&r.TaggedAt}, jsonColumn{&r.Tags}, &r.Open,
+			&r.Role, &r.Label, &r.Distance, &r.Similarity, &r.RemoverChangedProse, &r.Text, &r.confirmed)
 	}
 	rows := each(ctx, s.db, fields, `
-		SELECT x.wiki, x.page_id, s.title, x.rev_id, x.edited_at, x.set_rev, s.tags, NOT (x.settled AND pos.settled),
-			x.role, x.distance = 0, x.distance, x.similarity, CASE WHEN s.cleaned_settled OR ? THEN s.prose_changed END, x.prose
+		SELECT x.wiki, x.page_id, s.title, x.rev_id, x.edited_at, x.set_rev, s.tagged_at, s.tags, NOT (x.settled AND pos.settled),
+			x.role, x.distance = 0, x.distance, x.similarity, CASE WHEN s.cleaned_settled OR ? THEN s.prose_changed END,
+			CASE WHEN ? THEN '' ELSE x.prose END, CASE WHEN ? THEN `+confirmedNeutral+` ELSE FALSE END
 		FROM samples x
 		JOIN sets s ON (s.wiki, s.page_id, s.set_rev) = (x.wiki, x.page_id, x.set_rev)
 		JOIN samples pos ON (pos.wiki, pos.page_id, pos.set_rev, pos.distance) = (x.wiki, x.page_id, x.set_rev, 0)
-		WHERE s.tagged_at >= ? ORDER BY x.wiki, x.page_id, x.set_rev, x.distance`, f.Open, f.Since.Unix())
+		WHERE s.tagged_at >= ? ORDER BY x.wiki, x.page_id, x.set_rev, x.distance`, f.Open, f.NoText, f.ValidNegPre, f.Since.Unix())
+	var validSet string // the last to have a confirmed neg_pre, which comes before its positive
 	return filter(rows, func(r *Sample) bool {
 		nearCopy := r.Role != dataset.Pos && r.Similarity >= dataset.NearCopy
-		return f.admit(&r.Member, r.Ref, r.setRev) && (!f.Strict || !nearCopy)
+		switch {
+		case !f.admit(&r.Member, r.Ref, r.SetRev), f.Strict && nearCopy:
+			return false
+		case r.Role == dataset.NegPre && r.confirmed:
+			validSet = r.SetID
+			return true
+		}
+		return !f.ValidNegPre || r.Role == dataset.Pos && r.SetID == validSet
 	})
 }
 

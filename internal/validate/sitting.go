@@ -1,0 +1,126 @@
+package validate
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/puffwatch/puffwatch/internal/store"
+)
+
+// A Sitting is one judge answering questions, a line of input for each.
+type Sitting struct {
+	Store *store.Store
+	Judge string
+	In    *bufio.Scanner
+	Out   io.Writer
+	Width int
+	// Height is how many lines of text to show at once. Zero means that nobody
+	// is typing: texts are shown whole, and a line that is no answer is an error,
+	// since the lines after it would answer the wrong questions.
+	Height int
+}
+
+// A form is how one kind of question is put.
+type form struct {
+	prompt  string
+	answers map[string]store.Answer
+}
+
+var (
+	aloneForm = form{
+		"Is it promotional? [y]es, [n]o, [s]kip; [p]revious, [q]uit",
+		map[string]store.Answer{"y": store.Yes, "yes": store.Yes, "n": store.No, "no": store.No, "s": store.Unsure, "skip": store.Unsure},
+	}
+	pairForm = form{
+		"Which is more promotional? [a], [b], [s]kip; [f]ull texts, [p]revious, [q]uit",
+		map[string]store.Answer{"a": store.Yes, "b": store.No, "s": store.Unsure, "skip": store.Unsure},
+	}
+
+	errQuit = errors.New("quit")
+	errBack = errors.New("back")
+)
+
+// Ask puts the questions until the judge quits or the input ends, and returns
+// how many are left. Each answer is stored before the next question is shown.
+func (s Sitting) Ask(ctx context.Context, questions []store.Question) (left int, err error) {
+	questions = slices.Clone(questions)
+	for i := 0; i < len(questions); {
+		texts, err := s.Store.Texts(ctx, questions[i])
+		if err != nil {
+			return 0, err
+		}
+		if texts == nil { // withdrawn since the draw
+			questions = slices.Delete(questions, i, i+1)
+			continue
+		}
+		fmt.Fprintf(s.Out, "\n──── %d of %d ────\n\n", i+1, len(questions))
+		answer, err := s.ask(texts)
+		switch {
+		case errors.Is(err, errQuit):
+			return len(questions) - i, nil
+		case errors.Is(err, errBack):
+			i, err = max(0, i-1), nil
+		case err == nil:
+			err = s.Store.Judge(ctx, store.Judgement{Question: questions[i], Judge: s.Judge, Answer: answer})
+			i++
+		}
+		if err != nil {
+			return 0, err
+		}
+	}
+	return 0, nil
+}
+
+func (s Sitting) ask(texts []string) (store.Answer, error) {
+	f, unseen := aloneForm, whole("  ", texts[0], s.Width)
+	if len(texts) == 2 {
+		f, unseen = pairForm, differences(texts[0], texts[1], s.Width)
+	}
+	for {
+		unseen = s.show(unseen)
+		fmt.Fprintf(s.Out, "%s: ", f.prompt)
+		if !s.In.Scan() {
+			fmt.Fprintln(s.Out)
+			if err := s.In.Err(); err != nil {
+				return "", fmt.Errorf("read answers: %w", err)
+			}
+			return "", errQuit
+		}
+		if s.Height == 0 { // no terminal has echoed the line's end
+			fmt.Fprintln(s.Out)
+		}
+		typed := strings.ToLower(strings.Trim(s.In.Text(), " \t\ufeff"))
+		switch {
+		case f.answers[typed] != "":
+			return f.answers[typed], nil
+		case typed == "q", typed == "quit":
+			return "", errQuit
+		case typed == "p", typed == "previous":
+			return "", errBack
+		case typed == "f" && len(texts) == 2:
+			unseen = slices.Concat([]string{""}, whole("A | ", texts[0], s.Width), whole("B | ", texts[1], s.Width))
+		case typed != "" && s.Height == 0:
+			return "", fmt.Errorf("%.20q is no answer to %q: the answers before it are stored", typed, f.prompt)
+		}
+	}
+}
+
+// show prints a screenful of lines, and returns the rest.
+func (s Sitting) show(lines []string) []string {
+	n := len(lines)
+	if s.Height > 0 {
+		n = min(n, s.Height)
+	}
+	for _, line := range lines[:n] {
+		fmt.Fprintln(s.Out, line)
+	}
+	if n < len(lines) {
+		fmt.Fprintf(s.Out, "(%d more lines: press Enter)\n", len(lines)-n)
+	}
+	return lines[n:]
+}
