@@ -10,34 +10,33 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/puffwatch/puffwatch/internal/testenv"
 )
 
 // newMaintainer has mined enwiki's pages 1 to 12, each tagged on that day of
 // January 2020, the odd ones as adverts and the even as peacocks; page 13, tagged
-// an hour ago; and page 1 of otherwiki, tagged in 2010. Revision P1 is page P's
+// an hour ago; and page 1 of samplewiki, tagged in 2010. Revision P1 is page P's
 // neg_pre, P3 its positive, P4 a neg_post with the same prose, and P5 a cleaned one.
 func newMaintainer(t *testing.T) *user {
 	u := &user{t: t, dir: t.TempDir()}
 	page := func(id int, tagged time.Time) string {
-		xml := fmt.Sprintf("<page><title>Subject %d</title><ns>0</ns><id>%d</id>", id, id)
+		var xml strings.Builder
+		fmt.Fprintf(&xml, "<page><title>Subject %d</title><ns>0</ns><id>%d</id>", id, id)
 		tag := []string{"{{Peacock}}", "{{Advert}}"}[id%2]
 		for i, text := range []string{neutral, puffery, tag + puffery, puffery + "[[Category:X]]", neutral + " It is shut."} {
-			xml += fmt.Sprintf("<revision><id>%d</id><timestamp>%s</timestamp><contributor><ip>192.0.2.7</ip></contributor><text>%s</text></revision>",
+			fmt.Fprintf(&xml, "<revision><id>%d</id><timestamp>%s</timestamp><contributor><ip>192.0.2.7</ip></contributor><text>%s</text></revision>",
 				10*id+i+1, tagged.Add(time.Duration(i-2)*time.Minute).UTC().Format(time.RFC3339), text)
 		}
-		return xml + "</page>"
+		return xml.String() + "</page>"
 	}
-	pages := page(13, time.Now().Add(-time.Hour))
+	pages := []string{page(13, time.Now().Add(-time.Hour))}
 	for id := 1; id <= 12; id++ {
-		pages += page(id, time.Date(2020, 1, id, 0, 0, 0, 0, time.UTC))
+		pages = append(pages, page(id, time.Date(2020, 1, id, 0, 0, 0, 0, time.UTC)))
 	}
-	for wiki, pages := range map[string]string{"enwiki": pages, "otherwiki": page(1, time.Date(2010, 1, 1, 0, 0, 0, 0, time.UTC))} {
+	for wiki, pages := range map[string]string{"enwiki": strings.Join(pages, ""), "samplewiki": page(1, time.Date(2010, 1, 1, 0, 0, 0, 0, time.UTC))} {
 		u.write(wiki+".xml", `<mediawiki version="0.11"><siteinfo><dbname>`+wiki+"</dbname></siteinfo>"+pages+"</mediawiki>")
 	}
-	u.run("mine", "enwiki.xml", "otherwiki.xml")
+	u.run("mine", "enwiki.xml", "samplewiki.xml")
 	return u
 }
 
@@ -54,16 +53,16 @@ func TestExportFilters(t *testing.T) {
 	t.Parallel()
 	u := newMaintainer(t)
 	for args, want := range map[string][]int64{
-		"sets --since 2020-01-12":                               {121, 123, 124, 125},
-		"sets --since 2020-01-12T01:00:00+01:00 --strict":       {121, 123, 125},
-		"sets --since 2020-01-12T00:00:01Z":                     nil,
-		"sets --since 2020-01-13 --open":                        {131, 133, 134, 135},
-		"sets --since 2020-01-11 --tag weasel,advert":           {111, 113, 114, 115},
-		"sets --since 2020-01-11 --tag advert --tag weasel":     {111, 113, 114, 115},
-		"sets --wiki otherwiki":                                 {11, 13, 14, 15},
-		"tags --wiki otherwiki --since 2010-01-01T00:00:01Z":    {14},
-		"passages --since 2020-01-01 --wiki otherwiki --open":   nil,
-		"set-aside --since 2020-01-01 --wiki enwiki,otherwiki ": nil,
+		"sets --since 2020-01-12":                                {121, 123, 124, 125},
+		"sets --since 2020-01-12T01:00:00+01:00 --strict":        {121, 123, 125},
+		"sets --since 2020-01-12T00:00:01Z":                      nil,
+		"sets --since 2020-01-13 --open":                         {131, 133, 134, 135},
+		"sets --since 2020-01-11 --tag weasel,advert":            {111, 113, 114, 115},
+		"sets --since 2020-01-11 --tag advert --tag weasel":      {111, 113, 114, 115},
+		"sets --wiki samplewiki":                                 {11, 13, 14, 15},
+		"tags --wiki samplewiki --since 2010-01-01T00:00:01Z":    {14},
+		"passages --since 2020-01-01 --wiki samplewiki --open":   nil,
+		"set-aside --since 2020-01-01 --wiki enwiki,samplewiki ": nil,
 	} {
 		if got := u.exportedRevs(args); !slices.Equal(got, want) {
 			t.Errorf("export %s: got %v, want %v", args, got, want)
@@ -80,7 +79,7 @@ func TestExportFilters(t *testing.T) {
 
 	u.refused("advert, autobiography, fanpov, peacock, weasel", "export", "sets", "--tag", "advert,spam")
 	u.refused("train, test, validation", "export", "passages", "--split", "dev")
-	u.refused("enwiki, otherwiki", "export", "tags", "--wiki", "en")
+	u.refused("enwiki, samplewiki", "export", "tags", "--wiki", "en")
 	u.refused("2026-01-31", "stats", "--since", "yesterday")
 	u.refused("unknown flag: --strict", "export", "passages", "--strict")
 	u.refused("jsonl, parquet", "export", "sets", "--format", "csv")
@@ -122,7 +121,7 @@ func TestParquetOpensInDatasetsAndDuckDB(t *testing.T) {
 func hasLines(t *testing.T, text string, want ...string) {
 	t.Helper()
 	for line := range strings.Lines(text) {
-		want = slices.DeleteFunc(want, func(w string) bool { return cmp.Equal(strings.Fields(w), strings.Fields(line)) })
+		want = slices.DeleteFunc(want, func(w string) bool { return slices.Equal(strings.Fields(w), strings.Fields(line)) })
 	}
 	if len(want) > 0 {
 		t.Errorf("no %q in:\n%s", want, text)

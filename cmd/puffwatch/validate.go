@@ -126,14 +126,14 @@ func (v *validation) printAgreement(ctx context.Context, s *store.Store, out io.
 	if err != nil {
 		return err
 	}
-	var text string
+	var text strings.Builder
 	for _, kind := range []string{"Pairs", "Single samples"} {
 		withLabels, between := validate.Agreement(items, judged, kind == "Pairs")
 		if len(withLabels) > 1 {
-			text += formatTable(kind+": agreement with the labels", withLabels)
+			text.WriteString(formatTable(kind+": agreement with the labels", withLabels))
 		}
 		if len(between) > 1 {
-			text += formatTable(kind+": agreement between judges", between)
+			text.WriteString(formatTable(kind+": agreement between judges", between))
 		}
 	}
 	valid, roles := v.filter.SetFilter, map[dataset.Role]int{}
@@ -144,6 +144,6 @@ func (v *validation) printAgreement(ctx context.Context, s *store.Store, out io.
 		}
 		roles[sample.Role]++
 	}
-	_, err = fmt.Fprintf(out, "%sValidNegPre: %d neg_pre, %d pos\n", cmp.Or(text, "No sample has been judged.\n"), roles[dataset.NegPre], roles[dataset.Pos])
+	_, err = fmt.Fprintf(out, "%sValidNegPre: %d neg_pre, %d pos\n", cmp.Or(text.String(), "No sample has been judged.\n"), roles[dataset.NegPre], roles[dataset.Pos])
 	return err
 }
