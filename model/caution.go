@@ -11,16 +11,17 @@ const (
 	Eager    Caution = "eager"
 )
 
-// Thresholds are the lowest scores that deserve a flag.
+// Thresholds are the scores at which a caution level acts.
 type Thresholds struct {
-	Edit    float64 // for the score of a passage that an edit added or changed
-	Article float64 // for a pooled score
+	Edit    float64 // the lowest that flags a text that an edit added
+	Article float64 // the lowest pooled score that flags an article
+	Clean   float64 // the highest pooled score at which a tagged article now reads clean
 }
 
 // Thresholds returns those of a caution level, and whether there is such a level.
 func (m *Model) Thresholds(level Caution) (Thresholds, bool) {
 	t, ok := m.bundle.Thresholds[level]
-	return Thresholds{Edit: t.Edit.Score, Article: t.Article.Score}, ok
+	return Thresholds{Edit: t.Edit.Score, Article: t.Article.Score, Clean: t.Clean.Score}, ok
 }
 
 // Flagged reports whether a pooled score reaches the article threshold at [Balanced].

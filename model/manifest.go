@@ -32,6 +32,7 @@ type manifest struct {
 	Thresholds map[Caution]struct {
 		Edit    threshold `json:"edit"`
 		Article threshold `json:"article"`
+		Clean   threshold `json:"clean"`
 	} `json:"thresholds"`
 	SHA256 map[string]string `json:"sha256"`
 }
@@ -89,8 +90,8 @@ func (m manifest) validate() error {
 		return errors.New("pooling: span must be positive, and prior_length not negative")
 	}
 	for _, level := range []Caution{Careful, Balanced, Eager} {
-		if t := m.Thresholds[level]; !t.Edit.valid() || !t.Article.valid() {
-			return fmt.Errorf("thresholds: %s needs edit and article scores above 0 and up to 1", level)
+		if t := m.Thresholds[level]; !t.Edit.valid() || !t.Article.valid() || !t.Clean.valid() {
+			return fmt.Errorf("thresholds: %s needs edit, article and clean scores above 0 and up to 1", level)
 		}
 	}
 	if m.Screen != nil {

@@ -109,7 +109,7 @@ func (m *Model) Close() error {
 	return err
 }
 
-// ID names the bundle in at most 64 bytes. It changes with anything that could change a score.
+// ID names the bundle in at most 64 bytes. It changes with anything that could change a score or a threshold.
 func (m *Model) ID() string { return m.bundle.id }
 
 // Provider is where the model runs: "cpu" or "cuda".

@@ -134,7 +134,8 @@ func TestCautionLevelsAreOrdered(t *testing.T) {
 	previous := model.Thresholds{Edit: 1, Article: 1}
 	for _, level := range []model.Caution{model.Careful, model.Balanced, model.Eager} {
 		got, ok := m.Thresholds(level)
-		if !ok || got.Edit >= previous.Edit || got.Article >= previous.Article {
+		if !ok || got.Edit >= previous.Edit || got.Article >= previous.Article ||
+			got.Clean <= previous.Clean || got.Clean >= got.Article {
 			t.Errorf("%s: got %+v, %v after %+v", level, got, ok, previous)
 		}
 		if want := level != model.Eager; m.Flagged(got.Article) != want {

@@ -15,7 +15,7 @@ from tokenizers import Tokenizer
 
 from .articles import Article, score_articles
 from .export import export_graphs
-from .measures import operating_point
+from .measures import clean_point, operating_point
 from .pooling import Pooling, fit_pooling
 from .reader import Reader
 from .samples import is_promotional, read_paragraphs
@@ -32,6 +32,9 @@ FALSE_ALARMS = {
     "balanced": {"article": 0.01, "edit": 0.003},
     "eager": {"article": 0.03, "edit": 0.01},
 }
+
+# The share of tagged articles that each level would say read clean.
+FALSE_CLEANS = {"careful": 0.05, "balanced": 0.1, "eager": 0.2}
 
 # The manifest holds PyTorch's scores of these, so that any runtime can be checked without PyTorch.
 PROBES = (
@@ -91,7 +94,7 @@ def _write_draft(reader: Reader, folder: Path, slope: float, intercept: float) -
             "calibration": {"slope": slope, "intercept": intercept},
         },
         "pooling": asdict(Pooling()),
-        "thresholds": {level: {use: {"score": 1.0} for use in rates} for level, rates in FALSE_ALARMS.items()},
+        "thresholds": {level: {use: {"score": 1.0} for use in ("article", "edit", "clean")} for level in FALSE_ALARMS},
         "probes": [{"text": text, "score": score} for text, score in zip(PROBES, probes.tolist(), strict=True)],
         "training": {"data": "tone/paragraphs", "recipe": asdict(reader.recipe)},
         "sha256": {name: hashlib.sha256((folder / name).read_bytes()).hexdigest() for name in files},
@@ -109,5 +112,6 @@ def _thresholds(pooling: Pooling, articles: Sequence[Article], promotional: Sequ
     }
     return {
         level: {use: operating_point(*scores[use], rate) for use, rate in rates.items()}
+        | {"clean": clean_point(*scores["article"], FALSE_CLEANS[level])}
         for level, rates in FALSE_ALARMS.items()
     }

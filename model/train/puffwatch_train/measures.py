@@ -6,6 +6,7 @@ import numpy as np
 from scipy.stats import mannwhitneyu
 
 PREVALENCE = 0.004  # of tagged articles on English Wikipedia
+MARGIN = 1e-9  # sets a threshold apart from a score
 
 
 def roc_auc(positives: Sequence[float], negatives: Sequence[float]) -> dict[str, float]:
@@ -20,7 +21,13 @@ def roc_auc(positives: Sequence[float], negatives: Sequence[float]) -> dict[str,
 def operating_point(positives: Sequence[float], negatives: Sequence[float], rate: float) -> dict[str, float]:
     """Return the lowest threshold that at most `rate` of the negatives reach, and how it does."""
     highest_passed = sorted(negatives, reverse=True)[int(rate * len(negatives))]
-    score = min(1.0, highest_passed + 1e-9)
+    score = min(1.0, highest_passed + MARGIN)
     recall = float(np.mean(np.array(positives) >= score))
     precision = recall * PREVALENCE / (recall * PREVALENCE + rate * (1 - PREVALENCE))
     return {"score": score, "false_alarms": rate, "recall": round(recall, 3), "precision": round(precision, 3)}
+
+
+def clean_point(positives: Sequence[float], negatives: Sequence[float], rate: float) -> dict[str, float]:
+    """Return the score that `rate` of the positives do not exceed, and the share of negatives that do not."""
+    score = max(MARGIN, float(np.quantile(positives, rate)))
+    return {"score": score, "false_cleans": rate, "recall": round(float(np.mean(np.array(negatives) <= score)), 3)}
