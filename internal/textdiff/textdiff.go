@@ -24,10 +24,14 @@ func NewProfile(text string) Profile {
 // Similarity is the share of runs that two texts have in common (Dice's
 // coefficient): 1 for equal texts, and near 0 for unrelated ones.
 func (p Profile) Similarity(q Profile) float64 {
-	total, shared := len(p)+len(q), 0
-	if total == 0 {
+	if len(p)+len(q) == 0 {
 		return 1
 	}
+	return float64(2*p.Shared(q)) / float64(len(p)+len(q))
+}
+
+// Shared counts the runs that two texts have in common.
+func (p Profile) Shared(q Profile) (shared int) {
 	for len(p) > 0 && len(q) > 0 {
 		switch {
 		case p[0] < q[0]:
@@ -35,8 +39,8 @@ func (p Profile) Similarity(q Profile) float64 {
 		case p[0] > q[0]:
 			q = q[1:]
 		default:
-			p, q, shared = p[1:], q[1:], shared+2
+			p, q, shared = p[1:], q[1:], shared+1
 		}
 	}
-	return float64(shared) / float64(total)
+	return shared
 }

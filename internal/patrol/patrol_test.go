@@ -1,0 +1,192 @@
+package patrol_test
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/puffwatch/puffwatch/internal/history"
+	"github.com/puffwatch/puffwatch/internal/patrol"
+	"github.com/puffwatch/puffwatch/internal/wikitext"
+)
+
+const (
+	mill  = "The mill has three storeys of brick under a slate roof."
+	wheel = "Its wheel was removed in 1950."
+	puff  = "It is a superb venue for any occasion."
+	more  = "Visitors adore the superb gardens behind it."
+	gap   = "\n\n"
+)
+
+// The model dislikes one word.
+type model struct{}
+
+func (model) Scores(_ context.Context, texts ...string) (scores []float64, _ error) {
+	for _, text := range texts {
+		scores = append(scores, 1/(1+math.Exp(3-4*float64(strings.Count(text, "superb")))))
+	}
+	return scores, nil
+}
+
+var rules = patrol.Rules{Model: model{}, Thresholds: map[patrol.List]float64{
+	patrol.Edits: 0.5, patrol.Articles: 0.5, patrol.Removals: 0.5, patrol.Stale: 0.1,
+}}
+
+type past []patrol.Version // oldest first
+
+func (p past) Recent(context.Context) ([]patrol.Version, error) {
+	recent := slices.Clone(p)
+	slices.Reverse(recent)
+	return recent, nil
+}
+
+func (p past) Creator(context.Context) (string, error) { return p[0].User, nil }
+
+// edits makes a history of texts, each by its own user unless it starts with "Name: ".
+func edits(t *testing.T, texts ...string) (all []patrol.Edit) {
+	t.Helper()
+	parser, err := wikitext.New("en")
+	if err != nil {
+		t.Fatal(err)
+	}
+	known, before := history.Known{}, past{}
+	for i, text := range texts {
+		rev := history.Revision{ID: int64(i + 1), ParentID: int64(i), Time: time.Unix(int64(i+1), 0), User: fmt.Sprint(i)}
+		if user, rest, ok := strings.Cut(text, ": "); ok {
+			rev.User, text = user, rest
+		}
+		e := patrol.Edit{Revision: patrol.Revision{Revision: rev.WithText(parser, text), Doc: parser.Parse(text)}, Created: i == 0, Past: before}
+		for _, p := range e.Doc.Passages {
+			if scores, _ := (model{}).Scores(t.Context(), p.Voice()); scores[0] > e.Score {
+				e.Score, e.Worst = scores[0], p.Voice()
+			}
+		}
+		if i > 0 && all[i-1].Content == history.Article {
+			e.Parent = new(all[i-1].Doc)
+		}
+		e.Events, _ = history.TagEvents(e.Revision.Revision, known.Find)
+		known[e.ID], before, all = e.Revision.Revision, append(before, patrol.Version{User: e.User, Doc: e.Doc}), append(all, e)
+	}
+	return all
+}
+
+// listed describes a page's findings after its edits, taken in the given order.
+func listed(t *testing.T, order []patrol.Edit) string {
+	t.Helper()
+	var page patrol.Page
+	newest := order[0]
+	for _, e := range order {
+		if e.ID > newest.ID {
+			newest = e
+		}
+		if err := rules.Note(t.Context(), &page, e); err != nil {
+			t.Fatal(err)
+		}
+		if err := rules.Refresh(t.Context(), &page, newest.Revision); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var found []string
+	for _, f := range page.Findings {
+		text := fmt.Sprint(f.List, " ", f.RevID)
+		if f.List == patrol.Edits {
+			text += " " + f.Added
+		}
+		if f.List == patrol.Removals && f.Notable {
+			text += " by the creator"
+		}
+		found = append(found, text)
+	}
+	slices.Sort(found)
+	return strings.Join(found, "; ")
+}
+
+func TestLists(t *testing.T) {
+	const tag = "{{advert}}"
+	for name, test := range map[string]struct {
+		texts []string
+		want  string
+	}{
+		"a new page is no edit": {[]string{puff}, "articles 1"},
+		"a new passage":         {[]string{mill, mill + gap + puff}, "articles 2; edits 2 " + puff},
+		"a new sentence":        {[]string{mill, mill + " " + puff}, "articles 2; edits 2 " + puff},
+		"a new word":            {[]string{mill, strings.Replace(mill, "slate", "superb slate", 1)}, "articles 2; edits 2 " + strings.Replace(mill, "slate", "superb slate", 1)},
+		"more of the same":      {[]string{puff, puff + " " + more}, "articles 2; edits 2 " + more},
+		"to a tagged article":   {[]string{tag + mill, tag + mill + gap + puff}, "edits 2 " + puff},
+		"a comma in puffery":    {[]string{puff, strings.Replace(puff, "venue", "venue,", 1)}, "articles 2"},
+		"a fact beside puffery": {[]string{puff, puff + " " + wheel}, "articles 2"},
+		"moved":                 {[]string{puff + gap + mill, mill + gap + puff}, "articles 2"},
+		"split":                 {[]string{mill + " " + puff, mill + gap + puff}, "articles 2"},
+		"restored":              {[]string{mill + gap + puff, mill, wheel, wheel + gap + puff}, "articles 4"},
+		"unblanked":             {[]string{puff, "", puff}, "articles 3"},
+		"a quotation":           {[]string{mill, mill + ` A leaflet says "` + puff + `"`}, ""},
+		"a block quotation":     {[]string{mill, mill + "\n<blockquote>" + puff + "</blockquote>"}, ""},
+		"a reference":           {[]string{mill, mill + "<ref>" + puff + "</ref>"}, ""},
+		"a title":               {[]string{mill, mill + " It features in ''A superb Day Out in Town''."}, ""},
+
+		"still there, reworded": {[]string{mill, mill + gap + puff, mill + " " + strings.Replace(puff, "any", "every", 1)}, "articles 3; edits 2 " + strings.Replace(puff, "any", "every", 1)},
+		"reverted":              {[]string{mill, mill + gap + puff, mill}, ""},
+		"cleaned up":            {[]string{mill, mill + gap + puff, mill + gap + strings.Replace(puff, "superb ", "", 1)}, ""},
+		"only the old is left":  {[]string{more, more + gap + puff, more + gap + wheel}, "articles 3"},
+		"tagged":                {[]string{mill, mill + gap + puff, tag + mill + gap + puff}, ""},
+		"its section tagged":    {[]string{mill, mill + gap + puff, mill + gap + "{{advert|section}}" + puff}, ""},
+		"redirected":            {[]string{mill, mill + gap + puff, "#REDIRECT [[Mill]]"}, ""},
+
+		"untagged unchanged":      {[]string{puff, tag + puff, puff + "[[Category:X]]"}, "articles 3; removals 3"},
+		"untagged by the creator": {[]string{"A: " + puff, tag + puff, "A: " + puff}, "articles 3; removals 3 by the creator"},
+		"untagged with a change":  {[]string{puff, tag + puff, puff + gap + wheel}, "articles 3"},
+		"changed, then untagged":  {[]string{puff, tag + puff, "A: " + tag + puff + gap + wheel, "A: " + puff + gap + wheel}, "articles 4"},
+		"changed by another":      {[]string{puff, tag + puff, tag + puff + gap + wheel, puff + gap + wheel}, "articles 4; removals 4"},
+		"untagged and clean":      {[]string{mill, tag + mill, mill}, ""},
+		"tagged again":            {[]string{puff, tag + puff, puff, tag + puff}, ""},
+		"untagged, then cleaned":  {[]string{puff, tag + puff, puff, mill}, ""},
+
+		"a tag left after a cleanup": {[]string{puff, tag + puff, tag + mill}, "stale 3"},
+		"a tag just put on":          {[]string{mill, tag + mill}, ""},
+		"a tag that is not of tone":  {[]string{"{{autobiography}}" + mill}, ""},
+	} {
+		all := edits(t, test.texts...)
+		if got := listed(t, all); got != test.want {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
+		if slices.Reverse(all); listed(t, all) != test.want {
+			t.Errorf("%s, newest first: got %q, want %q", name, listed(t, all), test.want)
+		}
+	}
+}
+
+func TestFold(t *testing.T) {
+	row := func(page, rev int64, score float64, passage string) patrol.Row {
+		return patrol.Row{PageID: page, Finding: patrol.Finding{List: patrol.Edits, RevID: rev, ParentID: rev - 1, Score: score, Passage: passage}}
+	}
+	rows := patrol.Fold(
+		[]patrol.Row{row(1, 20, 0.6, "a"), row(2, 30, 0.7, "b"), row(1, 10, 0.8, "c"), row(1, 40, 0.9, "wrong"), row(3, 50, 0.9, "wrong")},
+		map[patrol.Ruling]patrol.Verdict{
+			{PageID: 1, Passage: patrol.Digest("wrong")}: patrol.Wrong,
+			{PageID: 2, Passage: patrol.Digest("b")}:     patrol.Right,
+		})
+	var got []string
+	for _, r := range rows {
+		from, to := r.Diff()
+		got = append(got, fmt.Sprint(r.PageID, " ", r.Passage, " ", r.Edits(), from, to, r.Confirmed))
+	}
+	if diff := cmp.Diff([]string{"3 wrong 1 0 50 false", "1 c 2 9 20 false", "2 b 1 0 30 true"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestMarks(t *testing.T) {
+	var got []string
+	for _, m := range patrol.Marks("* wrong 0123456789 ([[Special:Diff/1|diff]])\r\nRight: [[:A_b|label]]\n<!--\n* wrong [[C]]\n-->\nNot wrong [[D]]\n* wrong 0123") {
+		got = append(got, fmt.Sprint(m.Verdict, " ", m.Key, m.Title))
+	}
+	if diff := cmp.Diff([]string{"wrong 0123456789", "right A b"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
