@@ -12,17 +12,16 @@ import (
 	"github.com/puffwatch/puffwatch/internal/setup"
 	"github.com/puffwatch/puffwatch/internal/store"
 	"github.com/puffwatch/puffwatch/internal/tone"
-	"github.com/puffwatch/puffwatch/model"
 	"github.com/puffwatch/puffwatch/wiki"
 )
 
-// A Bot holds the store and the model. Run one of its methods at a time.
+// A Bot holds the store and the model. Only Reload may be called while
+// another method runs.
 type Bot struct {
 	cfg     config.Config
 	log     *slog.Logger
 	store   *store.Store
-	model   *model.Model
-	judge   *tone.Judge
+	models  *tone.Service
 	metrics *metrics
 }
 
@@ -39,11 +38,11 @@ func Open(ctx context.Context, cfg config.Config, log *slog.Logger) (*Bot, error
 	if err != nil {
 		return nil, errors.Join(err, m.Close())
 	}
-	return &Bot{cfg: cfg, log: log, store: s, model: m, judge: tone.New(m), metrics: newMetrics(s)}, nil
+	return &Bot{cfg: cfg, log: log, store: s, models: tone.NewService(m), metrics: newMetrics(s)}, nil
 }
 
 // Close releases the store and the model.
-func (b *Bot) Close() error { return errors.Join(b.store.Close(), b.model.Close()) }
+func (b *Bot) Close() error { return errors.Join(b.store.Close(), b.models.Close()) }
 
 // Run watches the configured wikis until ctx ends, and then returns nil. It
 // fails only at the start: later faults are logged and outlasted.
@@ -65,14 +64,17 @@ func (b *Bot) run(ctx context.Context) error {
 		sites[w.ID], first = s, cmp.Or(first, s.client)
 	}
 
+	if err := b.rescoreListed(ctx); err != nil {
+		return err
+	}
+
 	g, ctx := errgroup.WithContext(ctx)
 	g.Go(func() error { return b.serve(ctx) })
 	g.Go(func() error { return b.watch(ctx, sites) })
 	for _, s := range sites {
-		g.Go(func() error { b.learnRedirects(ctx, s); return nil })
-		g.Go(func() error { b.workFresh(ctx, s); return nil })
-		g.Go(func() error { b.workRetries(ctx, s); return nil })
-		g.Go(func() error { b.harvest(ctx, s); return nil })
+		for _, work := range []func(context.Context, *site){b.learnRedirects, b.workFresh, b.workRetries, b.workVisits, b.workExcerpts, b.harvest} {
+			g.Go(func() error { work(ctx, s); return nil })
+		}
 		g.Go(func() error { return b.reportOnSchedule(ctx, s) })
 		s.log.Info("watching", "publish", s.Publish, "schedule", s.Schedule)
 	}

@@ -6,9 +6,12 @@
 // edits to articles. Each becomes a row in the store's queue. worker.go takes
 // those rows in batches, fetches their texts with package wiki, and sends each
 // through pipeline.go: package wikitext gives passages and tags, package model
-// scores the passages, and the tags are compared with the parent's. On the
-// schedule, reporting.go checks the flagged pages against the wiki and posts
-// the report. replay.go feeds the same pipeline from an XML export.
+// scores the passages, and package patrol decides which lists the page is on. On
+// the schedule, reporting.go reads patrollers' verdicts, checks the listed rows
+// against the wiki and posts the report.
+//
+// replay.go feeds the same pipeline from an XML export, and visit.go with pages
+// as they stand: after a move or a new model, or from a backlog.
 //
 // A tag event makes its page due for harvest.go, which mines the page's history
 // into sample sets, and again until they have settled.
@@ -25,5 +28,5 @@
 // with its reason, and blocks no other.
 //
 // The bot edits nothing unless its settings say publish, and then only its
-// report page, and only while that page's Run subpage reads true.
+// report's pages, and only while the report's Run subpage reads true.
 package bot

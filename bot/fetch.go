@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"time"
 
 	"github.com/puffwatch/puffwatch/internal/history"
 	"github.com/puffwatch/puffwatch/internal/store"
@@ -17,14 +16,10 @@ import (
 // deleted. After this many attempts the revision goes on without it.
 const ancestorAttempts = 3
 
-// fetchTimeout keeps a request that hangs from holding up the others for long.
-const fetchTimeout = 30 * time.Second
-
 var (
-	errOutage     = errors.New("the wiki is not answering")
-	errAbsent     = errors.New("the wiki does not return it: it is deleted, or not yet replicated")
-	errHidden     = errors.New("its text is hidden")
-	errNotArticle = errors.New("not an article")
+	errAbsent    = errors.New("the wiki does not return it: it is deleted, or not yet replicated")
+	errHidden    = errors.New("its text is hidden")
+	errUnwatched = errors.New("not a watched page")
 )
 
 // A batch holds the revisions fetched for some jobs.
@@ -34,9 +29,9 @@ type batch struct {
 	err  error // why some may be absent
 }
 
-// fetch gets the jobs' revisions and their parents. A job that has failed gets
-// its parent apart, in case the parent is what fails.
-func fetch(ctx context.Context, s *site, jobs []store.Job) *batch {
+// fetchBatch gets the jobs' revisions and their parents. A job that has failed
+// gets its parent apart, in case the parent is what fails.
+func fetchBatch(ctx context.Context, s *site, jobs []store.Job) *batch {
 	var ids []int64
 	for _, job := range jobs {
 		if ids = append(ids, job.RevID); job.ParentID > 0 && job.Attempts == 0 {
@@ -49,34 +44,23 @@ func fetch(ctx context.Context, s *site, jobs []store.Job) *batch {
 }
 
 func (b *batch) get(ctx context.Context, ids ...int64) {
-	bounded, cancel := context.WithTimeout(ctx, fetchTimeout)
-	defer cancel()
-	revs, err := b.site.client.Revisions(bounded, ids)
+	revs, err := b.site.fetch(ctx, ids...)
 	maps.Copy(b.revs, revs)
-	if err != nil && b.site.outage(ctx) {
-		err = fmt.Errorf("%w: %w", errOutage, err)
-	}
 	b.err = cmp.Or(err, b.err)
 }
 
-// edit returns a job's revision, with the ancestors that its tags compare with.
+// edit returns a job's revision, compared with its ancestors.
 func (b *batch) edit(ctx context.Context, job store.Job) (edit, error) {
 	rev, ok := b.revs[job.RevID]
-	switch {
-	case !ok:
+	if !ok {
 		return edit{}, cmp.Or(b.err, errAbsent)
-	case rev.Hidden:
-		return edit{}, errHidden
-	case !history.IsArticle(rev.Namespace, rev.ContentModel):
-		return edit{}, errNotArticle
 	}
-	e := edit{
-		ref:       store.Ref{Wiki: job.Wiki, PageID: rev.PageID, Title: rev.Title, RevID: rev.ID, Time: rev.Time},
-		text:      rev.Text,
-		rev:       b.read(rev),
-		ancestors: history.Known{},
+	e, err := b.site.editOf(rev)
+	if err != nil {
+		return edit{}, err
 	}
-	for id := rev.ParentID; id != 0; _, id = history.TagEvents(e.rev, e.ancestors.Find) {
+	ancestors := history.Known{}
+	for id := rev.ParentID; id != 0; _, id = history.TagEvents(e.rev, ancestors.Find) {
 		if _, ok := b.revs[id]; !ok && (id != job.ParentID || job.Attempts > 0) {
 			b.get(ctx, id)
 		}
@@ -85,20 +69,34 @@ func (b *batch) edit(ctx context.Context, job store.Job) (edit, error) {
 			return edit{}, fmt.Errorf("ancestor %d: %w", id, cmp.Or(b.err, errAbsent))
 		}
 		if !ok {
-			b.site.log.Warn("a revision's tags are not compared: its ancestor cannot be had",
+			b.site.log.Warn("a revision is not compared: its ancestor cannot be had",
 				"title", rev.Title, "rev", rev.ID, "ancestor", id, "reason", cmp.Or(b.err, errAbsent))
 			ancestor = wiki.Revision{ID: id, Hidden: true}
 		}
-		e.ancestors[id] = b.read(ancestor)
+		ancestors[id] = b.site.read(ancestor)
 	}
+	e.past, e.parent, e.parentText = wikiPast{b.site, rev}, ancestors[rev.ParentID], b.revs[rev.ParentID].Text
+	e.events, _ = history.TagEvents(e.rev, ancestors.Find)
 	return e, nil
 }
 
-func (b *batch) read(rev wiki.Revision) history.Revision {
-	r := history.Revision{ID: rev.ID, ParentID: rev.ParentID, Time: rev.Time}
+// editOf returns a fetched revision as the pipeline takes it, without its past.
+func (s *site) editOf(rev wiki.Revision) (edit, error) {
+	switch {
+	case rev.Hidden:
+		return edit{}, errHidden
+	case !s.watches(rev.Namespace, rev.ContentModel):
+		return edit{}, errUnwatched
+	}
+	ref := store.Ref{Wiki: s.ID, PageID: rev.PageID, Title: rev.Title, RevID: rev.ID, Time: rev.Time}
+	return edit{ref: ref, draft: rev.Namespace != 0, text: rev.Text, rev: s.read(rev)}, nil
+}
+
+func (s *site) read(rev wiki.Revision) history.Revision {
+	r := history.Revision{ID: rev.ID, ParentID: rev.ParentID, Time: rev.Time, User: rev.User}
 	if rev.Hidden {
 		return r
 	}
 	r.Digest = history.SHA1(rev.Text)
-	return r.WithText(b.site.parser.Load(), rev.Text)
+	return r.WithText(s.parser.Load(), rev.Text)
 }

@@ -27,7 +27,7 @@ func (b *Bot) harvest(ctx context.Context, s *site) {
 			return false, err
 		}
 		f := due[0]
-		if err = b.minePage(ctx, s, f); err != nil && ctx.Err() == nil && !s.outage(ctx) {
+		if err = b.minePage(ctx, s, f); err != nil && ctx.Err() == nil && !pauses(s.blame(ctx, err)) {
 			s.log.Warn("cannot mine a page", "title", f.Title, "err", err, "retry_in", miningRetry)
 			err = b.store.PostponeMining(ctx, f, miningRetry)
 		}

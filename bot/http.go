@@ -28,13 +28,3 @@ func (b *Bot) serve(ctx context.Context) error {
 	b.log.Info("listening", "address", listener.Addr().String())
 	return server.Serve(listener)
 }
-
-func (b *Bot) health(w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := context.WithTimeout(r.Context(), probeTimeout)
-	defer cancel()
-	if _, _, err := b.store.Depth(ctx); err != nil {
-		http.Error(w, "store: "+err.Error(), http.StatusServiceUnavailable)
-		return
-	}
-	fmt.Fprintln(w, "ok")
-}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/puffwatch/puffwatch/internal/history"
 	"github.com/puffwatch/puffwatch/internal/setup"
 	"github.com/puffwatch/puffwatch/internal/store"
 	"github.com/puffwatch/puffwatch/stream"
@@ -43,7 +42,7 @@ type intake struct {
 func (in *intake) Event(ctx context.Context, e stream.Event, after stream.Cursor) error {
 	s := in.sites[e.Wiki]
 	if s != nil && e.Log != nil && (e.Log.Type == "delete" || e.Log.Type == "move") {
-		return in.store.Stir(ctx, e.Wiki, e.Title, in.position(after))
+		return in.store.Stir(ctx, e.Wiki, e.Title, in.position(after), arrivals(s, e)...)
 	}
 	if reason := skipReason(s, e); reason != "" {
 		in.Skipped(reason)
@@ -66,20 +65,32 @@ func (in *intake) Event(ctx context.Context, e stream.Event, after stream.Cursor
 
 func (in *intake) Skipped(reason string) { in.metrics.skipped.WithLabelValues(reason).Inc() }
 
-// skipReason says why an event is of no interest, or is empty for an edit to an
-// article. Bots' edits count: they add and rename tags too.
+// skipReason says why an event is of no interest, or is empty for an edit to a
+// watched page. Bots' edits count: they add and rename tags too.
 func skipReason(s *site, e stream.Event) string {
 	switch {
 	case s == nil:
 		return "other_wiki"
 	case e.Type != "edit" && e.Type != "new":
 		return "not_an_edit"
-	case !history.IsArticle(e.Namespace, ""):
+	case !s.watches(e.Namespace, ""):
 		return "other_namespace"
 	case e.Revision <= 0:
 		return "no_revision"
 	}
 	return ""
+}
+
+// arrivals returns a visit to the page that a log entry may have brought into
+// view, as when a draft is accepted.
+func arrivals(s *site, e stream.Event) []store.Visit {
+	switch {
+	case e.Log.Action == "restore" && s.watches(e.Namespace, ""):
+		return []store.Visit{{Wiki: e.Wiki, Title: e.Title}}
+	case e.Log.Target != "" && e.Namespace != 0:
+		return []store.Visit{{Wiki: e.Wiki, Title: e.Log.Target, Arrived: e.Time}}
+	}
+	return nil
 }
 
 func (in *intake) advance(ctx context.Context, to stream.Cursor) error {

@@ -2,41 +2,103 @@ package bot
 
 import (
 	"context"
+	"errors"
 
 	"github.com/puffwatch/puffwatch/internal/history"
+	"github.com/puffwatch/puffwatch/internal/patrol"
 	"github.com/puffwatch/puffwatch/internal/store"
-	"github.com/puffwatch/puffwatch/internal/wikitext"
+	"github.com/puffwatch/puffwatch/internal/tone"
 )
 
 // An edit is a revision on its way through the pipeline.
 type edit struct {
-	ref       store.Ref
-	text      string
-	rev       history.Revision
-	ancestors history.Known // nil in a replay, where the miner compares the tags
+	ref   store.Ref
+	draft bool // outside the article namespace
+	text  string
+	rev   history.Revision
+
+	// These are zero for a visit, which takes a page as it stands.
+	past       patrol.Past
+	parent     history.Revision
+	parentText string
+	events     []history.TagEvent
 }
 
-// process turns an edit into all that is kept of it. It writes nothing.
-func (b *Bot) process(ctx context.Context, s *site, e edit) (store.Result, error) {
+// process sends one edit through the pipeline, and stores all that is kept of it.
+// adjust, if it is not nil, changes the page's stored state first.
+func (b *Bot) process(ctx context.Context, s *site, e edit, adjust func(*store.Page)) (store.Result, error) {
+	judge, done := b.models.Borrow()
+	defer done()
+	for {
+		page, err := b.store.Page(ctx, s.ID, e.ref.PageID)
+		if err != nil {
+			return store.Result{}, storeError{err}
+		}
+		if adjust != nil {
+			adjust(&page)
+		}
+		result, err := review(ctx, s, judge, &page, e)
+		if err != nil {
+			return store.Result{}, err
+		}
+		switch err := b.store.Save(ctx, page, result); {
+		case err == nil:
+			return result, nil
+		case !errors.Is(err, store.ErrRaced):
+			return store.Result{}, storeError{err}
+		}
+	}
+}
+
+// A storeError is a failure of the store, and so no fault of the edit at hand.
+type storeError struct{ error }
+
+func (e storeError) Unwrap() error { return e.error }
+
+// review scores an edit, and brings its page's findings up to date with it. It writes nothing.
+func review(ctx context.Context, s *site, judge *tone.Judge, page *store.Page, e edit) (store.Result, error) {
 	result := store.Result{
 		Score:      store.Score{Ref: e.ref},
 		SHA1:       history.SHA1(e.text),
-		ParentSHA1: e.ancestors[e.rev.ParentID].Digest,
-		Tagged:     len(e.rev.Kinds(wikitext.Article)) > 0,
-		Live:       s.client != nil,
+		ParentSHA1: e.parent.Digest,
+		Events:     e.events,
+		Visited:    e.past == nil,
+		Harvest:    s.client != nil && !e.draft,
 	}
-	result.Events, _ = history.TagEvents(e.rev, e.ancestors.Find)
-	if !b.model.Covers(s.Language) {
+	newest := !page.Outdates(e.ref)
+	if newest {
+		page.Ref, page.SHA1 = e.ref, result.SHA1
+	}
+	if !judge.Model().Covers(s.Language) {
+		page.Findings = nil
 		return result, nil
 	}
 
-	found, err := b.judge.Assess(ctx, s.parser.Load().Parse(e.text))
+	parser := s.parser.Load()
+	rev := patrol.Revision{Revision: e.rev, Doc: parser.Parse(e.text), Draft: e.draft}
+	found, err := judge.Assess(ctx, rev.Doc)
 	if err != nil {
-		return store.Result{}, err
+		return result, err
 	}
-	result.Score.Score, result.Model, result.Flagged = found.Score, b.model.ID(), found.Flagged
-	if found.Flagged {
-		result.Passage = found.Worst().Text
+	rev.Score, rev.Worst = found.Score, found.Worst().Voice
+	result.Score.Score, result.Model = found.Score, judge.Model().ID()
+
+	rules := patrol.Rules{Model: judge, Thresholds: thresholds(s.Wiki, judge.Model())}
+	if e.past != nil {
+		change := patrol.Edit{Revision: rev, Created: e.rev.ParentID == 0, Events: e.events, Past: e.past}
+		switch e.parent.Content {
+		case history.Article:
+			parent := parser.Parse(e.parentText)
+			change.Parent = &parent
+		case history.Void:
+			change.Created = parser.Parse(e.parentText).Redirect && e.rev.Content == history.Article
+		}
+		if err := rules.Note(ctx, &page.Page, change); err != nil {
+			return result, err
+		}
 	}
-	return result, nil
+	if page.Unsure = !newest && len(page.Findings) > 0; newest {
+		err = rules.Refresh(ctx, &page.Page, rev)
+	}
+	return result, err
 }

@@ -17,7 +17,7 @@ func (b *Bot) learnRedirects(ctx context.Context, s *site) {
 	for ctx.Err() == nil {
 		wait := 24 * time.Hour
 		err := b.refreshParser(ctx, s)
-		if err == nil || !s.outage(ctx) {
+		if !pauses(s.blame(ctx, err)) {
 			release()
 		}
 		if err == nil {

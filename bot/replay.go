@@ -10,6 +10,7 @@ import (
 	"github.com/puffwatch/puffwatch/internal/dump"
 	"github.com/puffwatch/puffwatch/internal/history"
 	"github.com/puffwatch/puffwatch/internal/mine"
+	"github.com/puffwatch/puffwatch/internal/patrol"
 	"github.com/puffwatch/puffwatch/internal/setup"
 	"github.com/puffwatch/puffwatch/internal/store"
 )
@@ -31,7 +32,7 @@ func (b *Bot) Replay(ctx context.Context, path string) (wikiID string, err error
 		page, err := export.NextPage()
 		if errors.Is(err, io.EOF) {
 			s.log.Info("replayed", "file", path, "revisions", revisions)
-			return s.ID, nil
+			return s.ID, b.illustrateAll(ctx, s)
 		}
 		if err != nil {
 			return s.ID, err
@@ -47,27 +48,51 @@ func (b *Bot) Replay(ctx context.Context, path string) (wikiID string, err error
 	}
 }
 
-// replayPage mines a page, and scores each revision. Only a whole page gives sets.
+// replayPage mines a page, and reviews each revision. Only a whole page gives sets.
 func (b *Bot) replayPage(ctx context.Context, s *site, h *mine.History, whole bool) error {
 	defer h.Close()
-	found, err := mine.Miner{Parser: s.parser.Load()}.Mine(ctx, h, time.Time{})
-	if err != nil {
-		return err
-	}
-	var results []store.Result
-	err = h.Texts(ctx, func(rev history.Revision, text string) error {
-		result, err := b.process(ctx, s, edit{ref: h.Ref(rev), text: text, rev: rev})
-		if err != nil {
-			return fmt.Errorf("revision %d: %w", rev.ID, err)
-		}
-		results = append(results, result)
-		return nil
-	})
+	parser := s.parser.Load()
+	found, err := mine.Miner{Parser: parser}.Mine(ctx, h, time.Time{})
 	if err != nil {
 		return err
 	}
 	if !whole {
 		found.Sets, found.From = nil, found.Latest.Time.Add(time.Second)
 	}
-	return errors.Join(b.store.Save(ctx, results...), b.store.SaveMined(ctx, store.Bookmark{}, found))
+	events := map[int64][]history.TagEvent{}
+	for _, e := range found.Events {
+		events[e.RevID] = append(events[e.RevID], e.TagEvent)
+	}
+	page, err := b.store.Page(ctx, s.ID, h.ID)
+	if err != nil {
+		return err
+	}
+	if !page.Outdates(found.Latest) { // so this history tells all that the page's state does
+		page.Ref, page.Page = store.Ref{Wiki: s.ID, PageID: h.ID}, patrol.Page{}
+	}
+
+	judge, done := b.models.Borrow()
+	defer done()
+	var results []store.Result
+	var previous edit
+	past := replayPast{parser: parser, creator: h.Revisions[0].User}
+	err = h.Texts(ctx, func(rev history.Revision, text string) error {
+		e := edit{ref: h.Ref(rev), text: text, rev: rev, events: events[rev.ID], past: past}
+		if previous.rev.ID == rev.ParentID && !page.Outdates(e.ref) {
+			e.parent, e.parentText = previous.rev, previous.text
+		}
+		result, err := review(ctx, s, judge, &page, e)
+		if err != nil {
+			return fmt.Errorf("revision %d: %w", rev.ID, err)
+		}
+		results, previous = append(results, result), e
+		previous.rev.Digest = result.SHA1
+		past.recent = append(past.recent[max(0, len(past.recent)+1-history.RevertRadius):], pastText{rev.User, text})
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	page.Unsure = false // no edit out of order was compared
+	return errors.Join(b.store.Save(ctx, page, results...), b.store.SaveMined(ctx, store.Bookmark{}, found))
 }

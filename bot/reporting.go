@@ -6,14 +6,18 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/puffwatch/puffwatch/internal/history"
+	"github.com/puffwatch/puffwatch/internal/patrol"
 	"github.com/puffwatch/puffwatch/internal/report"
 	"github.com/puffwatch/puffwatch/internal/schedule"
 	"github.com/puffwatch/puffwatch/internal/store"
+	"github.com/puffwatch/puffwatch/stream"
 )
 
-// Publish brings one wiki's report page up to date now, even if the wiki's
-// settings do not say publish. It still obeys the Run page.
+// recheckQuotations is how many rows posted in the past are rechecked on each scheduled run.
+const recheckQuotations = 1000
+
+// Publish brings one wiki's report up to date now, even if the wiki's settings
+// do not say publish. It still obeys the Run page.
 func (b *Bot) Publish(ctx context.Context, wikiID string) error {
 	w, ok := b.cfg.Wiki(wikiID)
 	if !ok || w.Username == "" || w.ReportPage == "" {
@@ -38,88 +42,140 @@ func (b *Bot) reportOnSchedule(ctx context.Context, s *site) error {
 	}
 	s.awaitRedirects(ctx)
 	due.Run(ctx, last, s.log, func() {
-		if err := b.recheckOldest(ctx, s); err != nil && ctx.Err() == nil {
-			s.log.Error("the samples were not rechecked", "err", err)
-		}
 		switch err := b.report(ctx, s); {
 		case err == nil || ctx.Err() != nil:
-		case errors.Is(err, report.ErrSwitchedOff):
-			s.log.Warn("the report was not posted", "reason", err)
+		case errors.Is(err, report.ErrSwitchedOff) || errors.Is(err, report.ErrBlocked) || errors.Is(err, report.ErrExcluded):
+			s.log.Warn("standing down", "reason", err)
 		default:
 			s.log.Error("the report was not updated", "err", err)
+		}
+		if err := errors.Join(b.recheckOldest(ctx, s), b.purgeOldest(ctx, s)); err != nil && ctx.Err() == nil {
+			s.log.Error("stored text was not rechecked", "err", err)
 		}
 	})
 	return nil
 }
 
-// report rechecks the listed pages, and posts them if the site publishes.
+func (b *Bot) purgeOldest(ctx context.Context, s *site) error {
+	quoted, err := b.store.OldestQuotations(ctx, s.ID, recheckQuotations)
+	if err == nil {
+		_, err = b.purge(ctx, s, quoted)
+	}
+	return err
+}
+
+// report reads new verdicts, rechecks the listed rows, and posts them if the site publishes.
 func (b *Bot) report(ctx context.Context, s *site) error {
-	flags, err := b.currentFlags(ctx, s)
+	var verdictsErr error
+	if s.Publish {
+		if err := b.readVerdicts(ctx, s); err != nil { // which need not hold up the rows
+			verdictsErr = fmt.Errorf("read verdicts: %w", err)
+		}
+	}
+	r, err := b.checkedReport(ctx, s)
 	if err != nil {
-		return fmt.Errorf("recheck the listed pages: %w", err)
+		return errors.Join(verdictsErr, fmt.Errorf("recheck the listed pages: %w", err))
 	}
 	if s.Publish {
-		changed, err := report.Publish(ctx, s.client, s.ReportPage, report.Render(flags, s.MaxRows))
-		if err != nil {
-			return err
+		if err := b.post(ctx, s, r); err != nil {
+			return errors.Join(verdictsErr, err)
 		}
-		s.log.Info("the report is current", "page", s.ReportPage, "flags", len(flags), "edited", changed)
 	}
-	return b.store.SetReportedAt(ctx, s.ID, time.Now())
+	return errors.Join(verdictsErr, b.store.SetReportedAt(ctx, s.ID, time.Now()))
 }
 
-// currentFlags returns a site's flags, once each one that the report has room
-// for has been checked against the wiki. The stream tells of no suppression,
-// and of nothing that happened before it was read.
-func (b *Bot) currentFlags(ctx context.Context, s *site) ([]store.Flag, error) {
-	checked := map[int64]bool{} // by page
-	stale := map[int64]bool{}   // by revision
-	for {
-		flags, err := b.store.Flags(ctx, s.ID)
-		if err != nil {
-			return nil, err
-		}
-		var unchecked []store.Flag
-		for i, f := range flags[:min(len(flags), s.MaxRows)] {
-			if !checked[f.PageID] {
-				checked[f.PageID], unchecked = true, append(unchecked, f)
-			}
-			if stale[f.RevID] { // its text may have been hidden since
-				flags[i].Passage = ""
-			}
-		}
-		if len(unchecked) == 0 {
-			return flags, nil
-		}
-		if err := b.recheck(ctx, s, unchecked, stale); err != nil {
-			return nil, err
-		}
-	}
-}
-
-// recheck brings flagged pages up to their latest revisions, and marks as stale
-// the flagged revisions that are no longer that.
-func (b *Bot) recheck(ctx context.Context, s *site, flags []store.Flag, stale map[int64]bool) error {
-	pages := make([]int64, len(flags))
-	for i, f := range flags {
-		pages[i] = f.PageID
-	}
-	latest, err := s.client.Latest(ctx, pages)
-	if err != nil {
+func (b *Bot) post(ctx context.Context, s *site, r report.Report) (err error) {
+	judge, done := b.models.Borrow()
+	r.Model = judge.Model().ID()
+	done()
+	if r.Lag, err = b.lag(ctx, s); err != nil {
 		return err
 	}
-	for _, f := range flags {
-		rev, exists := latest[f.PageID]
-		switch {
-		case !exists || !history.IsArticle(rev.Namespace, rev.ContentModel):
-			err = b.store.Forget(ctx, s.ID, f.PageID)
-		case rev.ID != f.RevID:
-			stale[f.RevID] = true
-			err = b.handle(ctx, s, []store.Job{{Wiki: s.ID, Title: rev.Title, RevID: rev.ID, ParentID: rev.ParentID, Time: rev.Time}})
+	p := report.Publisher{Client: s.client}
+	if p.Withheld, err = b.store.Withheld(ctx, s.ID); err != nil {
+		return err
+	}
+	if err := b.store.Posting(ctx, s.ID, r.Rows()); err != nil {
+		return err
+	}
+	edits, err := p.Publish(ctx, r)
+	if err := errors.Join(err, b.store.SetWithheld(ctx, s.ID, p.Withheld)); err != nil {
+		return err
+	}
+	s.log.Info("the report is current", "page", s.ReportPage, "rows", len(r.Rows()), "edits", edits)
+	return nil
+}
+
+// lag returns how far behind a site the bot is, in the stream or in its queue.
+func (b *Bot) lag(ctx context.Context, s *site) (time.Duration, error) {
+	oldest, err := b.store.WaitingSince(ctx, s.ID)
+	if err != nil {
+		return 0, err
+	}
+	cursor, err := b.store.Cursor(ctx, b.cfg.Stream.URL)
+	if read := stream.Cursor(cursor).Time(); !read.IsZero() && read.Before(oldest) {
+		oldest = read
+	}
+	return max(0, time.Since(oldest)), err
+}
+
+// checkedReport returns a site's report, once each of its rows has been checked
+// against the wiki and has its excerpt. The stream tells of no suppression, and
+// of nothing that happened before it was read.
+func (b *Bot) checkedReport(ctx context.Context, s *site) (report.Report, error) {
+	checked := map[store.Quotation]bool{}
+	for {
+		if err := b.illustrateAll(ctx, s); err != nil {
+			return report.Report{}, err
 		}
+		r, err := report.Load(ctx, b.store, s.Wiki)
 		if err != nil {
-			return err
+			return r, err
+		}
+		var unchecked []patrol.Row
+		var quoted []store.Quotation
+		for _, row := range r.Rows() {
+			before := len(quoted)
+			for _, f := range row.Folded {
+				if q := (store.Quotation{PageID: row.PageID, RevID: f.RevID}); !checked[q] {
+					checked[q], quoted = true, append(quoted, q)
+				}
+			}
+			if len(quoted) > before {
+				unchecked = append(unchecked, row)
+			}
+		}
+		purged, err := b.purge(ctx, s, quoted)
+		if err != nil {
+			return r, err
+		}
+		if visited, err := b.visitChanged(ctx, s, unchecked); err != nil || !purged && !visited {
+			return r, err
 		}
 	}
-	return nil
+}
+
+// visitChanged visits the rows' pages that are not as the store has them, and reports whether there were any.
+func (b *Bot) visitChanged(ctx context.Context, s *site, rows []patrol.Row) (visited bool, err error) {
+	ids := make([]int64, len(rows))
+	for i, row := range rows {
+		ids[i] = row.PageID
+	}
+	latest, err := s.client.Latest(ctx, ids)
+	if err != nil {
+		return false, err
+	}
+	for _, id := range ids {
+		page, err := b.store.Page(ctx, s.ID, id)
+		if err != nil {
+			return false, err
+		}
+		if rev := latest[id]; rev.SHA1 != page.SHA1 || rev.Title != page.Title {
+			if err := b.visit(ctx, s, []store.Visit{{Wiki: s.ID, PageID: id}}); err != nil {
+				return false, err
+			}
+			visited = true
+		}
+	}
+	return visited, nil
 }

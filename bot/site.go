@@ -2,15 +2,26 @@ package bot
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/puffwatch/puffwatch/config"
+	"github.com/puffwatch/puffwatch/internal/history"
+	"github.com/puffwatch/puffwatch/internal/patrol"
 	"github.com/puffwatch/puffwatch/internal/setup"
 	"github.com/puffwatch/puffwatch/internal/wikitext"
+	"github.com/puffwatch/puffwatch/model"
 	"github.com/puffwatch/puffwatch/wiki"
 )
+
+// fetchTimeout keeps a request that hangs from holding up the others for long.
+const fetchTimeout = 30 * time.Second
+
+var errOutage = errors.New("the wiki is not answering")
 
 // A site is one wiki as the bot works on it.
 type site struct {
@@ -31,7 +42,9 @@ func (b *Bot) offlineSite(ctx context.Context, w config.Wiki) (*site, error) {
 	}
 	s := &site{Wiki: w, log: b.log.With("wiki", w.ID), learned: make(chan struct{}), queued: make(chan struct{}, 1)}
 	s.parser.Store(parser)
-	if !b.model.Covers(w.Language) {
+	judge, done := b.models.Borrow()
+	defer done()
+	if !judge.Model().Covers(w.Language) {
 		s.log.Warn("the model does not cover this language: tags are logged, and nothing is scored", "language", w.Language)
 	}
 	return s, nil
@@ -56,9 +69,54 @@ func (b *Bot) onlineSite(ctx context.Context, w config.Wiki, paceWith *wiki.Clie
 	return s, nil
 }
 
-// outage reports whether a failed request was the wiki's fault and not the
-// request's, by whether the wiki now fails the simplest request too.
-func (s *site) outage(ctx context.Context) bool {
-	_, err := s.client.Site(ctx)
-	return wiki.Temporary(err)
+// watches reports whether the bot reads a page. Events name no content model.
+func (s *site) watches(namespace int, contentModel string) bool {
+	return slices.Contains(s.Namespaces, namespace) && history.IsArticle(0, contentModel)
+}
+
+// fetch returns revisions with their texts: on an error, those that it could get.
+func (s *site) fetch(ctx context.Context, ids ...int64) (map[int64]wiki.Revision, error) {
+	bounded, cancel := context.WithTimeout(ctx, fetchTimeout)
+	defer cancel()
+	revs, err := s.client.Revisions(bounded, ids)
+	return revs, s.blame(ctx, err)
+}
+
+// blame marks a request's error as errOutage if it was the wiki's fault and not
+// the request's: if the wiki now fails the simplest request too.
+func (s *site) blame(ctx context.Context, err error) error {
+	if err == nil {
+		return nil
+	}
+	if _, probe := s.client.Site(ctx); wiki.Temporary(probe) {
+		return fmt.Errorf("%w: %w", errOutage, err)
+	}
+	return err
+}
+
+// pauses reports whether an error is the wiki's or the store's, and so a reason
+// to wait, and not to count against the work at hand.
+func pauses(err error) bool {
+	_, ofStore := errors.AsType[storeError](err)
+	return ofStore || errors.Is(err, errOutage)
+}
+
+// thresholds returns each list's threshold under a model.
+func thresholds(w config.Wiki, m *model.Model) map[patrol.List]float64 {
+	all := map[patrol.List]float64{}
+	for _, name := range patrol.Lists {
+		list := w.Lists.Get(string(name))
+		level, _ := m.Thresholds(model.Caution(list.Caution)) // every bundle has the levels that settings allow
+		switch {
+		case list.Threshold != nil:
+			all[name] = *list.Threshold
+		case name == patrol.Edits:
+			all[name] = level.Edit
+		case name == patrol.Stale:
+			all[name] = level.Clean
+		default:
+			all[name] = level.Article
+		}
+	}
+	return all
 }

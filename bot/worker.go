@@ -41,18 +41,16 @@ func (b *Bot) work(ctx context.Context, s *site, wake <-chan struct{}, take func
 // handle stores a result or a failure for each job. An error is a fault of the
 // wiki or the store: it counts against no job, and they stay in the queue.
 func (b *Bot) handle(ctx context.Context, s *site, jobs []store.Job) error {
-	fetched := fetch(ctx, s, jobs)
+	fetched := fetchBatch(ctx, s, jobs)
 	for _, job := range jobs {
-		result, err := b.attempt(ctx, s, job, fetched)
+		err := b.attempt(ctx, s, job, fetched)
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case err == nil:
-			err = b.save(ctx, result)
-		case errors.Is(err, errNotArticle):
+		case errors.Is(err, errUnwatched):
 			b.metrics.skipped.WithLabelValues("not_an_article").Inc()
 			err = b.store.Drop(ctx, job)
-		case !errors.Is(err, errOutage):
+		case err != nil && !pauses(err):
 			err = b.fail(ctx, s, job, err)
 		}
 		if err != nil {
@@ -62,35 +60,32 @@ func (b *Bot) handle(ctx context.Context, s *site, jobs []store.Job) error {
 	return nil
 }
 
-// attempt sends one job through the pipeline. A panic is that job's failure.
-func (b *Bot) attempt(ctx context.Context, s *site, job store.Job, fetched *batch) (_ store.Result, err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			s.log.Error("panic", "rev", job.RevID, "stack", string(debug.Stack()))
-			err = fmt.Errorf("panic: %v", p)
-		}
-	}()
+// attempt sends one job through the pipeline.
+func (b *Bot) attempt(ctx context.Context, s *site, job store.Job, fetched *batch) (err error) {
+	defer recovered(s, job.RevID, &err)
 	e, err := fetched.edit(ctx, job)
 	if err != nil {
-		return store.Result{}, err
-	}
-	return b.process(ctx, s, e)
-}
-
-func (b *Bot) save(ctx context.Context, r store.Result) error {
-	if err := b.store.Save(ctx, r); err != nil {
 		return err
 	}
-	b.metrics.processed.WithLabelValues(r.Wiki).Inc()
-	b.log.Debug("processed", "wiki", r.Wiki, "title", r.Title, "rev", r.RevID, "score", r.Score.Score)
-	if r.Flagged {
-		b.log.Info("flagged", "wiki", r.Wiki, "title", r.Title, "rev", r.RevID, "score", r.Score.Score)
+	r, err := b.process(ctx, s, e, nil)
+	if err != nil {
+		return err
 	}
+	b.metrics.processed.WithLabelValues(s.ID).Inc()
+	s.log.Debug("processed", "title", r.Title, "rev", r.RevID, "score", r.Score.Score)
 	for _, e := range r.Events {
-		b.metrics.tagEvents.WithLabelValues(r.Wiki, string(e.Action)).Inc()
-		b.log.Info("tag "+string(e.Action), "wiki", r.Wiki, "title", r.Title, "rev", r.RevID, "kind", e.Kind, "scope", e.Scope)
+		b.metrics.tagEvents.WithLabelValues(s.ID, string(e.Action)).Inc()
+		s.log.Info("tag "+string(e.Action), "title", r.Title, "rev", r.RevID, "kind", e.Kind, "scope", e.Scope)
 	}
 	return nil
+}
+
+// recovered, when deferred, makes a panic the failure of one revision.
+func recovered(s *site, rev int64, err *error) {
+	if p := recover(); p != nil {
+		s.log.Error("panic", "rev", rev, "stack", string(debug.Stack()))
+		*err = fmt.Errorf("panic: %v", p)
+	}
 }
 
 // fail makes a job wait three times as long as it last did, or sets it aside.

@@ -50,8 +50,37 @@ type Wiki struct {
 	Username   string `toml:"username"`
 	ReportPage string `toml:"report_page"`
 	Schedule   string `toml:"schedule"` // five cron fields in UTC, or @every DURATION
-	MaxRows    int    `toml:"max_rows"`
+	MaxRows    int    `toml:"max_rows"` // of a list that does not give its own
+
+	// Namespaces are those whose pages are scored: 0 for articles, and any that holds drafts.
+	Namespaces []int `toml:"namespaces"`
+	// Reviewers are the user groups whose verdicts count.
+	Reviewers []string `toml:"reviewers"`
+	Lists     Lists    `toml:"lists"`
 }
+
+// Lists holds the settings of the report's lists.
+type Lists struct {
+	Edits    List `toml:"edits"`    // that added promotional text
+	Articles List `toml:"articles"` // that read as promotional and carry no tag
+	Removals List `toml:"removals"` // of a tag, with the prose unchanged
+	Stale    List `toml:"stale"`    // tags on articles that now read clean
+}
+
+// List holds the settings of one list.
+type List struct {
+	Caution   string   `toml:"caution"`   // careful, balanced or eager
+	Threshold *float64 `toml:"threshold"` // in place of the caution level's
+	MaxRows   int      `toml:"max_rows"`
+}
+
+// byName returns the lists by their keys.
+func (l *Lists) byName() map[string]*List {
+	return map[string]*List{"edits": &l.Edits, "articles": &l.Articles, "removals": &l.Removals, "stale": &l.Stale}
+}
+
+// Get returns the settings of the list with the given key, or the zero List.
+func (l Lists) Get(name string) List { return *cmp.Or(l.byName()[name], new(List)) }
 
 // Default returns settings that watch English Wikipedia, read-only.
 func Default() Config {
@@ -76,6 +105,17 @@ func (w Wiki) withDefaults() Wiki {
 	w.Language = cmp.Or(w.Language, "en")
 	w.Schedule = cmp.Or(w.Schedule, "0 * * * *")
 	w.MaxRows = cmp.Or(w.MaxRows, 100)
+	if w.Namespaces == nil {
+		w.Namespaces = []int{0}
+	}
+	if w.Reviewers == nil {
+		w.Reviewers = []string{"extendedconfirmed", "patroller", "sysop"}
+	}
+	// A removal is suspect already, so the model need only not object.
+	w.Lists.Removals.Caution = cmp.Or(w.Lists.Removals.Caution, "eager")
+	for _, l := range w.Lists.byName() {
+		l.Caution, l.MaxRows = cmp.Or(l.Caution, "balanced"), cmp.Or(l.MaxRows, w.MaxRows)
+	}
 	if w.ID == w.Language+"wiki" {
 		w.API = cmp.Or(w.API, "https://"+w.Language+".wikipedia.org/w/api.php")
 	}

@@ -35,9 +35,9 @@ func TestTheDefaultsAndTheExampleAreReadOnly(t *testing.T) {
 }
 
 func TestLoadAsEditorsSaveIt(t *testing.T) {
-	const clean = "contact = \"é@example.org\"\ndata_dir = \"/var/pw\"\n[[wikis]]\nid = \"enwiki\"\nmax_rows = 7\n"
+	const clean = "contact = \"é@example.org\"\ndata_dir = \"/var/pw\"\n[[wikis]]\nid = \"enwiki\"\n[wikis.lists.stale]\nmax_rows = 7\n"
 	want := config.Default()
-	want.Contact, want.DataDir, want.Wikis[0].MaxRows = "é@example.org", "/var/pw", 7
+	want.Contact, want.DataDir, want.Wikis[0].Lists.Stale.MaxRows = "é@example.org", "/var/pw", 7
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	for name, text := range map[string]string{
 		"clean": clean, "BOM": "\ufeff" + clean, "CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "UTF-16": utf16,
@@ -69,6 +69,10 @@ func TestErrorsGiveThePlaceAndTheCure(t *testing.T) {
 		{enwiki + "schedule = \"0 0 30 2 *\"", "c.toml:3", "no such date"},
 		{enwiki + "schedule = \"CRON_TZ=UTC\"", "c.toml:3", "five fields"},
 		{enwiki + "publish = true", "c.toml:1", "name the bot's account"},
+		{enwiki + "[wikis.lists.edits]\ncaution = \"bold\"", "c.toml:4", "careful, balanced or eager"},
+		{enwiki + "[wikis.lists.stale]\nthreshold = 50.0", "c.toml:4", "from 0 to 1"},
+		{enwiki + "caution = \"eager\"", "c.toml:3", "[wikis.lists.edits]"},
+		{enwiki + "namespaces = 118", "c.toml:3", "square brackets"},
 		{enwiki + enwiki, "c.toml:4", "listed twice"},
 		{"[[wikis]]\nid = \"mywiki\"", "c.toml:1", "api.php"},
 		{enwiki + "language = \"tlh\"", "c.toml:3", "language"},

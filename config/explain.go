@@ -31,6 +31,9 @@ func place(path string, src []byte, key string) string {
 			name = wikiKey(wikis)
 			table = name + "."
 		case unstable.Table:
+			if rest, ok := strings.CutPrefix(name, "wikis."); ok {
+				name = wikiKey(wikis) + "." + rest
+			}
 			table = name + "."
 		default:
 			name = table + name
@@ -69,6 +72,7 @@ func cureUnknown(key []string) string {
 	}
 	for _, home := range []struct{ table, place string }{
 		{"", "above the first [table]"}, {"stream", "under [stream]"}, {"model", "under [model]"}, {"wikis", "under [[wikis]]"},
+		{"wikis lists edits", "under a table such as [wikis.lists.edits]"},
 	} {
 		if slices.Contains(keysOf(typeAt(strings.Fields(home.table))), name) {
 			return "move it " + home.place
@@ -87,12 +91,16 @@ func expected(key []string) string {
 	if t == nil || len(key) == 0 {
 		return ""
 	}
+	if t.Kind() == reflect.Slice && t.Elem().Kind() != reflect.Struct {
+		return "a list in square brackets"
+	}
 	return map[reflect.Kind]string{
-		reflect.String: "text in quotes",
-		reflect.Bool:   "true or false, without quotes",
-		reflect.Int:    "a whole number, without quotes",
-		reflect.Struct: "a table, headed [" + key[0] + "]",
-		reflect.Slice:  "a list of tables, each headed [[" + key[0] + "]]",
+		reflect.Pointer: "a number, without quotes",
+		reflect.String:  "text in quotes",
+		reflect.Bool:    "true or false, without quotes",
+		reflect.Int:     "a whole number, without quotes",
+		reflect.Struct:  "a table, headed [" + strings.Join(key, ".") + "]",
+		reflect.Slice:   "a list of tables, each headed [[" + key[0] + "]]",
 	}[t.Kind()]
 }
 

@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"net/url"
 	"regexp"
@@ -83,6 +84,14 @@ func (w Wiki) check(v *checker, key string) {
 	v.require(key+"report_page", !strings.ContainsAny(w.ReportPage, "#<>[]|{}\n"), "%q is no page title: a title holds none of # < > [ ] | { }", w.ReportPage)
 	v.require(key+"report_page", w.ReportPage == "" || strings.Index(w.ReportPage, ":") > 0,
 		`%q is an article, and puffwatch edits none: add a namespace, as in "User:ExampleBot/Promotional tone"`, w.ReportPage)
+	v.require(key+"namespaces", len(w.Namespaces) > 0 && slices.Min(w.Namespaces) >= 0, "is empty or holds a negative number: write it like [0, 118]")
+	lists := w.Lists.byName()
+	for _, name := range slices.Sorted(maps.Keys(lists)) {
+		l, key := lists[name], key+"lists."+name+"."
+		v.require(key+"caution", slices.Contains([]string{"careful", "balanced", "eager"}, l.Caution), "%q is not known: use careful, balanced or eager", l.Caution)
+		v.require(key+"threshold", l.Threshold == nil || 0 <= *l.Threshold && *l.Threshold <= 1, "is out of range: use a score from 0 to 1")
+		v.require(key+"max_rows", l.MaxRows == w.MaxRows || 1 <= l.MaxRows && l.MaxRows <= maxRows, "%d is out of range: use 1 to %d", l.MaxRows, maxRows)
+	}
 	if w.Publish {
 		v.require(key+"username", w.Username != "", `is needed to publish: name the bot's account, such as "ExampleBot@puffwatch"`)
 		v.require(key+"report_page", w.ReportPage != "", `is needed to publish: name a page, such as "User:ExampleBot/Promotional tone"`)

@@ -24,6 +24,7 @@ type queryResult struct {
 	BadRevIDs             map[int64]struct{}
 	Normalized, Redirects renames
 	RecentChanges         []changeResult
+	Users                 []struct{ Groups []string }
 
 	Tokens   struct{ LoginToken, CSRFToken string }
 	General  struct{ WikiID, Lang, Server, Script string }

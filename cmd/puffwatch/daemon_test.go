@@ -73,14 +73,14 @@ type daemon struct {
 }
 
 // start returns once the daemon reads the stream.
-func (o *operator) start(flags ...string) *daemon {
+func (o *operator) start() *daemon {
 	o.t.Helper()
 	log, err := os.CreateTemp(o.dir, "log")
 	if err != nil {
 		o.t.Fatal(err)
 	}
 	defer log.Close()
-	d := &daemon{t: o.t, cmd: o.command(append([]string{"run", "--verbose"}, flags...)...), logFile: log.Name()}
+	d := &daemon{t: o.t, cmd: o.command("run", "--verbose"), logFile: log.Name()}
 	d.cmd.Stderr = log
 	if err := d.cmd.Start(); err != nil {
 		o.t.Fatal(err)

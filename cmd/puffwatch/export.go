@@ -33,6 +33,7 @@ func (a *app) exportCommand() *cobra.Command {
 		exportOf(a, "tags", "Every addition and removal of a tag", (*store.Store).TagEvents),
 		a.exportSets(),
 		a.exportPassages(),
+		exportOf(a, "verdicts", "What patrollers said of the report's rows", (*store.Store).Verdicts),
 		exportOf(a, "set-aside", "The revisions that were given up on, and why", (*store.Store).Aside),
 	)
 	return cmd

@@ -61,6 +61,7 @@ func (a *app) command() *cobra.Command {
 		a.scoreCommand(),
 		a.textCommand(),
 		a.mineCommand(),
+		a.scanCommand(),
 		a.exportCommand(),
 		a.statsCommand(),
 		a.validateCommand(),

@@ -114,3 +114,12 @@ func decode[T any](t *testing.T, jsonl string) (rows []T) {
 	}
 	return rows
 }
+
+func (u *user) read(name string) string {
+	u.t.Helper()
+	text, err := os.ReadFile(filepath.Join(u.dir, name))
+	if err != nil {
+		u.t.Fatal(err)
+	}
+	return string(text)
+}

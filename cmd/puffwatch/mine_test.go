@@ -128,6 +128,30 @@ func TestAHistoryTooLongForMemory(t *testing.T) {
 	}
 }
 
+func TestALongHistoryOutOfOrder(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	texts := make([]string, 5000)
+	for i := range texts {
+		if texts[i] = fmt.Sprint("Fact ", i); i%1000 == 500 {
+			texts[i] = "{{advert}}" + texts[i]
+		}
+	}
+	revs := revisionsXML(1, longAgo.AddDate(-15, 0, 0), texts...)
+	rand.New(rand.NewPCG(1, 0)).Shuffle(len(revs), func(i, j int) { revs[i], revs[j] = revs[j], revs[i] })
+	u.write("dump.xml", exportXML(pageXML(1, "Long", revs...)))
+	u.run("mine", "dump.xml")
+	rows := decode[sampleRow](t, u.run("export", "sets"))
+	if len(rows) != 5*7 {
+		t.Fatalf("%d samples, want 35", len(rows))
+	}
+	for _, r := range rows {
+		if want := fmt.Sprint("Fact ", r.RevID-1); r.Text != want || (r.Role == "pos") != (r.RevID%1000 == 501) {
+			t.Errorf("got %+v, want the text %q", r, want)
+		}
+	}
+}
+
 func TestEveryRealHistoryMines(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)

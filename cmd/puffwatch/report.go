@@ -47,17 +47,17 @@ func (a *app) printReports(ctx context.Context, out io.Writer, wikis []string) e
 			wikis = []string{a.cfg.Wikis[0].ID}
 		}
 		for _, id := range wikis {
-			flags, err := s.Flags(ctx, id)
-			if err != nil {
-				return err
-			}
 			w, configured := a.cfg.Wiki(id)
 			if !configured && !slices.Contains(stored, id) {
 				a.log.Warn("this wiki is neither configured nor in the store", "wiki", id)
 			}
-			text := report.Render(flags, w.MaxRows)
+			r, err := report.Load(ctx, s, w)
+			if err != nil {
+				return err
+			}
+			text := r.Text()
 			if len(wikis) > 1 {
-				text = fmt.Sprintf("== %s ==\n%s", id, text)
+				text = fmt.Sprintf("= %s =\n%s", id, text)
 			}
 			if _, err := io.WriteString(out, text); err != nil {
 				return err

@@ -36,15 +36,20 @@ func (p Plan) Needs() []int {
 // Set completes the plan with the documents of the revisions that it needs.
 func (p Plan) Set(doc func(index int) wikitext.Document) Set {
 	set := Set{Tags: p.tags}
-	positive := textdiff.NewProfile(doc(p.pos).Prose())
+	text := doc(p.pos).Prose()
+	positive := textdiff.NewProfile(text)
 	for _, i := range append([]int{p.pos}, p.negatives...) {
 		rev, prose := p.rules.revs[i], doc(i).Prose()
+		similarity := 1.0
+		if prose != text {
+			similarity = math.Floor(1e4*positive.Similarity(textdiff.NewProfile(prose))) / 1e4
+		}
 		set.Samples = append(set.Samples, Sample{
 			RevID:      rev.ID,
 			Time:       rev.Time,
 			Role:       role(i - p.pos),
 			Distance:   i - p.pos,
-			Similarity: math.Floor(1e4*positive.Similarity(textdiff.NewProfile(prose))) / 1e4,
+			Similarity: similarity,
 			Open:       p.rules.open(i),
 			Text:       prose,
 		})

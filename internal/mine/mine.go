@@ -91,6 +91,11 @@ func (h *History) start(since time.Time) int {
 func (h *History) coverage(first int) store.Mined {
 	last := h.Revisions[len(h.Revisions)-1]
 	found := store.Mined{Latest: h.Ref(last), Current: !h.texts.local()}
+	for _, rev := range h.Revisions {
+		if found.Current && rev.Content == history.Hidden {
+			found.Hidden = append(found.Hidden, rev.ID)
+		}
+	}
 	switch {
 	case first > 0:
 		found.From = h.Revisions[first].Time

@@ -6,23 +6,9 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/puffwatch/puffwatch/internal/evidence"
 )
-
-// maxExcerpt is in characters, the ellipsis included.
-const maxExcerpt = 300
-
-// excerpt shortens a passage, at a space where there is one nearby.
-func excerpt(passage string) string {
-	runes := []rune(passage)
-	if len(runes) <= maxExcerpt {
-		return passage
-	}
-	cut := string(runes[:maxExcerpt-1])
-	if i := strings.LastIndexByte(cut, ' '); i > len(cut)*3/4 {
-		cut = cut[:i]
-	}
-	return cut + "…"
-}
 
 // inert returns wikitext that shows text and does nothing else. Nowiki would do
 // for MediaWiki; the escapes also keep it from tools that match on the source.
@@ -30,11 +16,27 @@ func inert(text string) string {
 	return "<nowiki>" + escape(text, "&<>[]{}|~") + "</nowiki>"
 }
 
+// emphasized returns an inert excerpt with its evidence in bold.
+func emphasized(e evidence.Excerpt) string {
+	var b strings.Builder
+	for _, run := range e {
+		if run.Bold {
+			fmt.Fprintf(&b, "'''%s'''", inert(run.Text))
+		} else {
+			b.WriteString(inert(run.Text))
+		}
+	}
+	return b.String()
+}
+
 // link returns a link to a page. The colon keeps a category or file from taking
 // effect, and a title that starts with a slash from being read as a subpage.
-func link(title string) string {
-	return "[[:" + escape(strings.TrimLeft(title, ": "), "&<>[]{}|~'") + "]]"
-}
+func link(title string) string { return "[[:" + escapeTitle(title) + "]]" }
+
+// labelled returns a link to a page, under a label that is our own wikitext.
+func labelled(title, label string) string { return "[[:" + escapeTitle(title) + "|" + label + "]]" }
+
+func escapeTitle(title string) string { return escape(strings.TrimLeft(title, ": "), "&<>[]{}|~'") }
 
 // escape writes the special characters of s as character references, on one
 // line. It drops the controls that could reorder the text around s, and

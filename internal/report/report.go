@@ -1,36 +1,70 @@
-// Package report writes what puffwatch found as wikitext, and keeps it on a wiki page.
+// Package report writes what puffwatch found as wikitext, and keeps it on a wiki.
 //
-// Text from an article is inert in a report: none of its markup takes effect.
-// The same rows always give the same text, so only a changed row causes an
-// edit. Nothing outside the report's two markers is ever changed.
+// The report is a summary page, with a subpage for each list and one for
+// verdicts. Text from an article is inert in it: none of its markup takes
+// effect. Only a changed row causes an edit, never a clock or a counter, and
+// nothing outside a page's two markers is ever changed.
 package report
 
 import (
-	"fmt"
-	"strings"
+	"context"
+	"slices"
+	"time"
 
+	"github.com/puffwatch/puffwatch/config"
+	"github.com/puffwatch/puffwatch/internal/patrol"
 	"github.com/puffwatch/puffwatch/internal/store"
 )
 
-// Render returns the report of flags, which come highest score first. It lists
-// up to maxRows of them, and says how many it left out.
-func Render(flags []store.Flag, maxRows int) string {
-	var b strings.Builder
-	b.WriteString("__NOINDEX__\n")
-	if len(flags) == 0 {
-		b.WriteString("No recently edited article reads as promotional.\n")
-		return b.String()
-	}
-	b.WriteString("Recently edited articles that read as promotional and carry no tag. " +
-		"The score, from 0 to 1, is a model's estimate: read the passage before you act.\n")
-	b.WriteString("{| class=\"wikitable sortable\"\n")
-	b.WriteString("! Page !! Score !! class=\"unsortable\" | Edit !! class=\"unsortable\" | Most promotional passage\n")
-	for _, f := range flags[:min(len(flags), maxRows)] {
-		fmt.Fprintf(&b, "|-\n| %s || %.2f || [[Special:Diff/%d|diff]] || %s\n", link(f.Title), f.Score, f.RevID, inert(excerpt(f.Passage)))
-	}
-	b.WriteString("|}\n")
-	if len(flags) > maxRows {
-		fmt.Fprintf(&b, "Left out, with lower scores: %d.\n", len(flags)-maxRows)
-	}
-	return b.String()
+// A Report is what one wiki's patrollers are shown.
+type Report struct {
+	Title string // of the summary page; empty if the report has no home
+	Lists []List // in the order of [patrol.Lists]
+
+	Model string        // the one in service
+	Lag   time.Duration // how far the bot is behind the wiki
+	At    time.Time
 }
+
+// A List is one list, cut to its cap.
+type List struct {
+	Name      patrol.List
+	Rows      []patrol.Row
+	LeftOut   int
+	Precision store.Precision
+}
+
+// Load reads a wiki's lists from the store.
+func Load(ctx context.Context, s *store.Store, w config.Wiki) (Report, error) {
+	r := Report{Title: w.ReportPage, At: time.Now()}
+	precisions, err := s.Precisions(ctx, w.ID)
+	if err != nil {
+		return Report{}, err
+	}
+	for _, name := range patrol.Lists {
+		rows, err := s.Rows(ctx, w.ID, name)
+		if err != nil {
+			return Report{}, err
+		}
+		r.Lists = append(r.Lists, List{Name: name, Rows: rows, Precision: precisions[name]}.cut(w.Lists.Get(string(name)).MaxRows))
+	}
+	return r, nil
+}
+
+func (l List) cut(maxRows int) List {
+	if over := len(l.Rows) - maxRows; over > 0 {
+		l.Rows, l.LeftOut = l.Rows[:maxRows], l.LeftOut+over
+	}
+	return l
+}
+
+// Rows returns the rows of every list.
+func (r Report) Rows() (rows []patrol.Row) {
+	for _, l := range r.Lists {
+		rows = slices.Concat(rows, l.Rows)
+	}
+	return rows
+}
+
+// VerdictsPage returns the title of the page where a report's verdicts are written.
+func VerdictsPage(title string) string { return title + "/Verdicts" }

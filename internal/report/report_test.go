@@ -1,89 +1,221 @@
 package report_test
 
 import (
+	"encoding/json"
 	"errors"
+	"fmt"
 	"html"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
+	"github.com/puffwatch/puffwatch/internal/evidence"
+	"github.com/puffwatch/puffwatch/internal/patrol"
 	"github.com/puffwatch/puffwatch/internal/report"
-	"github.com/puffwatch/puffwatch/internal/store"
 	"github.com/puffwatch/puffwatch/internal/testwiki"
 	"github.com/puffwatch/puffwatch/wiki"
 )
 
-func flag(title, passage string) store.Flag {
-	return store.Flag{Ref: store.Ref{Title: title, RevID: 7}, Score: 0.9, Passage: passage}
+const (
+	home     = "User:PuffBot/Report"
+	articles = home + "/Articles"
+)
+
+func row(title, passage string) patrol.Row {
+	f := patrol.Finding{List: patrol.Articles, RevID: 7, Score: 0.9, Passage: passage, Excerpt: evidence.Excerpt{{Text: "Bold", Bold: true}, {Text: passage}}}
+	return patrol.Row{Finding: f, Folded: []patrol.Finding{f}, Title: title}
 }
 
-func TestRenderCapsRowsAndExcerpts(t *testing.T) {
-	got := report.Render([]store.Flag{flag("A", strings.Repeat("é", 400)), flag("B", ""), flag("C", "")}, 1)
-	if !strings.Contains(got, ">"+strings.Repeat("é", 299)+"…<") || strings.Contains(got, "[[:B]]") || !strings.Contains(got, "lower scores: 2.") {
-		t.Error(got)
-	}
+func reportOf(rows ...patrol.Row) report.Report {
+	return report.Report{Title: home, Lists: []report.List{{Name: patrol.Articles, Rows: rows}}, At: time.Now()}
 }
 
-func TestOnTheWiki(t *testing.T) {
-	w := testwiki.Start(t)
-	client, err := wiki.New(wiki.Options{API: w.API, UserAgent: "test", Username: w.BotUser, Password: w.BotPassword, RequestsPerMinute: 60_000})
+// A poster publishes to a real wiki.
+type poster struct {
+	*testwiki.Wiki
+	report.Publisher
+	t          *testing.T
+	beforeEdit atomic.Pointer[func()] // runs once, as the next edit is on its way
+}
+
+func newPoster(t *testing.T, settings ...string) *poster {
+	t.Parallel()
+	p := &poster{t: t, Wiki: testwiki.Start(t, settings...)}
+	api, _ := url.Parse(p.API)
+	relay := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: api.Scheme, Host: api.Host})
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost {
+			if f := p.beforeEdit.Swap(nil); f != nil {
+				(*f)()
+			}
+		}
+		relay.ServeHTTP(w, r)
+	}))
+	t.Cleanup(proxy.Close)
+	var err error
+	p.Client, err = wiki.New(wiki.Options{API: proxy.URL + api.Path, UserAgent: "test", Username: p.BotUser, Password: p.BotPassword, RequestsPerMinute: 60_000})
 	if err != nil {
 		t.Fatal(err)
 	}
-	const hostile = "</nowiki>{{Boom}} [[Category:X]] [[User:Admin]] ~~~~ http://spam.example ''a'' || b |} <script> &amp; <!-- puffwatch:end --> __NOTOC__ ISBN 0306406152 -{x}-"
-	titles := []string{"A=B", "It''s", "Category:Trap", "/dev/null", "A&B"}
-	var flags []store.Flag
-	for _, title := range titles {
-		flags = append(flags, flag(title, hostile))
+	p.Edit(t, home+"/Run", "true")
+	return p
+}
+
+func (p *poster) expect(when string, r report.Report, wantEdits int, wantErr error) {
+	p.t.Helper()
+	if edits, err := p.Publish(p.t.Context(), r); edits != wantEdits || !errors.Is(err, wantErr) {
+		p.t.Fatalf("%s: %d edits and %v, want %d and %v", when, edits, err, wantEdits, wantErr)
 	}
-	body := report.Render(append(flags, flag("Accents", "cafe\u0301 \u202e\x01")), 100)
+}
 
-	t.Run("article text is inert", func(t *testing.T) {
-		page := w.Parse(t, body)
-		if got := strings.Count(html.UnescapeString(page), hostile); got != len(titles) {
-			t.Errorf("the passage shows as it is %d times, want %d:\n%s", got, len(titles), page)
-		}
-		if got, want := strings.Count(page, "<a "), 2*(len(titles)+1); got != want {
-			t.Errorf("%d links, want %d:\n%s", got, want, page)
-		}
-		for _, title := range titles {
-			if !strings.Contains(html.UnescapeString(page), ">"+title+"</a>") {
-				t.Errorf("no link to %s", title)
-			}
-		}
-	})
+func TestArticleTextIsInert(t *testing.T) {
+	p := newPoster(t)
+	const hostile = "</nowiki>{{Boom}} {{nobots}} [[Category:X]] [[User:Admin]] ~~~~ http://spam.example ''a'' || b |} <script> &amp; <!-- puffwatch:end --> __NOTOC__ ISBN 0306406152 -{x}-"
+	titles := []string{"A=B", "It''s", `"Q"`, "Category:Trap", "/dev/null", "A&B"}
+	rows := []patrol.Row{row(":Colon", "cafe\u0301 \u202e\x01"), row("Pipe|{{Boom}}", "")}
+	for _, title := range titles {
+		rows = append(rows, row(title, hostile))
+	}
+	p.expect("first", reportOf(rows...), 3, nil)
+	p.expect("again", reportOf(rows...), 0, nil)
 
-	t.Run("posting", func(t *testing.T) {
-		const title = "User:PuffBot/Report"
-		expect := func(when, body string, wantChanged bool, wantErr error) {
-			t.Helper()
-			if changed, err := report.Publish(t.Context(), client, title, body); changed != wantChanged || !errors.Is(err, wantErr) {
-				t.Fatalf("%s: got %v and %v, want %v and %v", when, changed, err, wantChanged, wantErr)
-			}
+	var r struct {
+		Parse struct {
+			Text                                   string
+			Links                                  []struct{ Title string }
+			Templates, Categories, Images, IWLinks []any
+			ExternalLinks                          []string
+			Properties                             map[string]any
 		}
-		expect("with no Run page", body, false, report.ErrSwitchedOff)
-		w.Edit(t, title+"/Run", "true")
-		expect("first", body, true, nil)
-		expect("unchanged", body, false, nil)
+	}
+	if err := json.Unmarshal(p.Call(t, url.Values{"action": {"parse"}, "page": {articles}}), &r); err != nil {
+		t.Fatal(err)
+	}
+	page := r.Parse
+	if got := strings.Count(html.UnescapeString(page.Text), "<b>Bold</b>"+hostile); got != len(titles) {
+		t.Errorf("the passage shows as it is %d times, want %d:\n%s", got, len(titles), page.Text)
+	}
+	var links []string
+	for _, l := range page.Links {
+		links = append(links, l.Title)
+	}
+	if slices.Sort(links); !slices.Equal(links, slices.Sorted(slices.Values(append(titles, "Colon")))) {
+		t.Errorf("it links to %q", links)
+	}
+	_, noindex := page.Properties["noindex"]
+	if _, notoc := page.Properties["notoc"]; !noindex || notoc || len(page.Templates)+len(page.Images)+len(page.IWLinks) > 0 ||
+		strings.Contains(fmt.Sprint(page.Categories), "X") || strings.Contains(fmt.Sprint(page.ExternalLinks), "spam") {
+		page.Text = ""
+		t.Errorf("it has effects: %+v", page)
+	}
+}
 
-		w.Edit(t, title, "Above.\n"+w.Text(t, title)+"\nBelow.")
-		expect("changed", "New.\n", true, nil)
-		if got := w.Text(t, title); !strings.HasPrefix(got, "Above.\n") || !strings.HasSuffix(got, "\nBelow.") || strings.Contains(got, "Boom") {
-			t.Errorf("the page reads:\n%s", got)
-		}
+func TestOnlyAChangedRowCausesAnEdit(t *testing.T) {
+	p := newPoster(t)
+	r := reportOf(row("A", "a"))
+	r.Lists[0].LeftOut = 4
+	if p.expect("first", r, 3, nil); !strings.Contains(p.Text(t, articles), "left out for want of room: 4") {
+		t.Errorf("the list reads:\n%s", p.Text(t, articles))
+	}
+	r.At, r.Lag, r.Lists[0].LeftOut = r.At.Add(time.Hour), report.LagLimit/2, 5
+	p.expect("with a new clock and counter", r, 0, nil)
 
-		w.Edit(t, title, strings.Replace(w.Text(t, title), "<!-- puffwatch:end -->", "", 1))
-		expect("with a marker lost", "Newer.\n", true, nil)
-		expect("after that", "Newest.\n", true, nil)
-		if got := w.Text(t, title); !strings.Contains(got, "Below.") || strings.Contains(got, "Newer.") {
-			t.Errorf("the page reads:\n%s", got)
-		}
+	r.Lag = report.LagLimit
+	if p.expect("lagging", r, 2, nil); !strings.Contains(p.Parse(t, p.Text(t, home)), "behind the wiki.</b>") {
+		t.Errorf("no banner:\n%s", p.Text(t, home))
+	}
+	r.Lag *= 2
+	p.expect("lagging more", r, 0, nil)
+}
 
-		w.Edit(t, "Usr:Typo/Run", "true")
-		if _, err := report.Publish(t.Context(), client, "Usr:Typo", body); err == nil || w.Text(t, "Usr:Typo") != "" {
-			t.Errorf("posting to an article: %v", err)
-		}
+func TestPeoplesTextIsLeftAlone(t *testing.T) {
+	p := newPoster(t)
+	p.expect("first", reportOf(row("A", "first")), 3, nil)
+	p.Edit(t, articles, "Above.\n"+p.Text(t, articles)+"\nBelow.")
+	conflict := func() {
+		p.Edit(t, articles, strings.Replace(p.Text(t, articles), "first", "scribble", 1)+"\nMeanwhile.")
+	}
+	p.beforeEdit.Store(&conflict)
+	p.expect("with a conflict", reportOf(row("A", "second")), 1, nil)
+	if got := p.Text(t, articles); !strings.HasPrefix(got, "Above.\n") || !strings.HasSuffix(got, "\nBelow.\nMeanwhile.") || !strings.Contains(got, "second") {
+		t.Errorf("the page reads:\n%s", got)
+	}
 
-		w.Edit(t, title+"/Run", "not true")
-		expect("switched off", body, false, report.ErrSwitchedOff)
-	})
+	p.Edit(t, articles, strings.Replace(p.Text(t, articles), "<!-- puffwatch:end -->", "", 1))
+	p.expect("with a marker lost", reportOf(row("A", "third")), 1, nil)
+	p.expect("after that", reportOf(row("A", "fourth")), 1, nil)
+	if got := p.Text(t, articles); !strings.Contains(got, "Below.") || strings.Contains(got, "third") {
+		t.Errorf("the page reads:\n%s", got)
+	}
+}
+
+func TestAnExpiredLogin(t *testing.T) {
+	p := newPoster(t)
+	p.expect("first", reportOf(row("A", "first")), 3, nil)
+	expire := func() { p.Maintain(t, "invalidateUserSessions.php", "--user", "PuffBot") }
+	p.beforeEdit.Store(&expire)
+	p.expect("after it", reportOf(row("A", "second")), 1, nil)
+}
+
+func TestStandingDown(t *testing.T) {
+	p := newPoster(t)
+	r := reportOf(row("A", "a"))
+	for _, text := range []string{"{{nobots}}", "{{ Bots | deny = Other, PuffBot }}", "{{bots|deny=all}}", "{{bots|allow=Other}}"} {
+		p.Edit(t, home, text)
+		p.expect(text, r, 0, report.ErrExcluded)
+	}
+	p.Edit(t, home, "<!-- {{nobots}} -->{{bots|deny=Other}}{{bots|allow=PuffBot}}")
+	p.Edit(t, articles, "{{nobots}}")
+	p.expect("kept off one list", r, 2, report.ErrExcluded)
+	p.Edit(t, articles, "Welcome.")
+
+	p.Edit(t, home+"/Run", "not true")
+	p.expect("switched off", r, 0, report.ErrSwitchedOff)
+	p.Edit(t, home+"/Run", "true")
+
+	p.Call(t, url.Values{"action": {"block"}, "user": {"PuffBot"}})
+	p.expect("blocked", r, 0, report.ErrBlocked)
+	p.Call(t, url.Values{"action": {"unblock"}, "user": {"PuffBot"}})
+	p.expect("unblocked", r, 1, nil)
+
+	p.Edit(t, "Usr:Typo/Run", "true")
+	r.Title = "Usr:Typo"
+	if _, err := p.Publish(t.Context(), r); err == nil || p.Text(t, r.Title) != "" {
+		t.Errorf("posting to an article: %v", err)
+	}
+}
+
+func TestARefusedExcerptIsLeftOut(t *testing.T) {
+	p := newPoster(t, `$wgSpamRegex = ['/forbidden/'];`)
+	var rows []patrol.Row
+	for i := range 8 {
+		rows = append(rows, row(fmt.Sprint("Page ", i), fmt.Sprint("innocent ", i)))
+	}
+	rows[2], rows[5] = row("Page 2", "forbidden words"), row("Page 5", "more forbidden words")
+	if _, err := p.Publish(t.Context(), reportOf(rows...)); err != nil {
+		t.Fatal(err)
+	}
+	if got := p.Text(t, articles); strings.Count(got, "innocent") != 6 || strings.Count(got, "filters refuse") != 2 || !strings.Contains(got, "[[:Page 5]]") {
+		t.Errorf("the list reads:\n%s", got)
+	}
+	p.expect("again", reportOf(rows...), 0, nil)
+}
+
+func TestAListIsCutToTheWikisLimit(t *testing.T) {
+	p := newPoster(t, `$wgMaxArticleSize = 8;`)
+	var rows []patrol.Row
+	for i := range 40 {
+		rows = append(rows, row(fmt.Sprint("Page ", i), "text"))
+	}
+	p.expect("first", reportOf(rows...), 3, nil)
+	if got := p.Text(t, articles); !strings.Contains(got, fmt.Sprint("want of room: ", 40-strings.Count(got, "[[:Page "))) {
+		t.Errorf("the list reads:\n%s", got)
+	}
+	p.expect("again", reportOf(rows...), 0, nil)
 }

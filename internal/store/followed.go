@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -39,7 +40,7 @@ func (s *Store) LongestUnchecked(ctx context.Context, wiki string, limit int) ([
 // FinishMining stores what was mined from a page that was due, and when it is
 // due next. If a new reason to mine it came meanwhile, it stays due.
 func (s *Store) FinishMining(ctx context.Context, f Followed, m Mined) error {
-	return s.write(ctx, "store sets", func(tx conn) error {
+	err := s.write(ctx, "store sets", func(tx conn) error {
 		if err := saveMined(ctx, tx, m); err != nil {
 			return err
 		}
@@ -47,6 +48,7 @@ func (s *Store) FinishMining(ctx context.Context, f Followed, m Mined) error {
 		return exec(ctx, tx, `UPDATE followed SET title = ?, since = ?, due_ms = ?, growing = ? WHERE wiki = ? AND page_id = ? AND turn = ?`,
 			m.Latest.Title, since, due, m.Growing, f.Wiki, f.PageID, f.turn)
 	})
+	return cmp.Or(err, s.scrub(ctx, len(m.Hidden) > 0))
 }
 
 // next returns a followed page's since and due_ms after m.
@@ -70,18 +72,6 @@ func (s *Store) SuspendMining(ctx context.Context, f Followed) error {
 func (s *Store) reschedule(ctx context.Context, f Followed, due any) error {
 	return s.write(ctx, "put off mining", func(tx conn) error {
 		return exec(ctx, tx, `UPDATE followed SET due_ms = ? WHERE wiki = ? AND page_id = ? AND turn = ?`, due, f.Wiki, f.PageID, f.turn)
-	})
-}
-
-// Stir makes the followed pages with a title due, and moves
-// the stream's cursor past the log entry that named it, both or neither.
-func (s *Store) Stir(ctx context.Context, wiki, title string, after Position) error {
-	return s.write(ctx, "note log entry", func(tx conn) error {
-		err := exec(ctx, tx, `UPDATE followed SET due_ms = ?, turn = turn + 1 WHERE wiki = ? AND title = ?`, time.Now().UnixMilli(), wiki, title)
-		if err != nil {
-			return err
-		}
-		return advance(ctx, tx, after)
 	})
 }
 

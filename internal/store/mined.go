@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"math"
 	"slices"
 	"time"
@@ -16,6 +15,7 @@ type Mined struct {
 	Latest  Ref       // the history's last revision
 	From    time.Time // Sets holds every set from this time on; zero for the whole page
 	Current bool      // the history came from the wiki just now, not from an export
+	Hidden  []int64   // if so, the revisions whose text it hides
 	Sets    []dataset.Set
 	Events  []TagEvent
 
@@ -75,6 +75,11 @@ func saveMined(ctx context.Context, tx conn, m Mined) error {
 	}
 	for _, e := range m.Events {
 		if err := addTagEvent(ctx, tx, e); err != nil {
+			return err
+		}
+	}
+	for _, rev := range m.Hidden {
+		if err := exec(ctx, tx, `REPLACE INTO withdrawn (wiki, page_id, rev_id) VALUES (?, ?, ?)`, wiki, page, rev); err != nil {
 			return err
 		}
 	}
@@ -151,10 +156,6 @@ func addSets(ctx context.Context, tx conn, m Mined, until int64) error {
 }
 
 func addSet(ctx context.Context, tx conn, page Ref, set dataset.Set) error {
-	tags, err := json.Marshal(set.Tags)
-	if err != nil {
-		return err
-	}
 	key := func(more ...any) []any { return append([]any{page.Wiki, page.PageID, set.Positive().RevID}, more...) }
 	cleanup := []any{nil, nil, nil}
 	if c := set.Cleanup; c != nil {
@@ -177,7 +178,7 @@ func addSet(ctx context.Context, tx conn, page Ref, set dataset.Set) error {
 	}
 	return exec(ctx, tx, `
 		REPLACE INTO sets (wiki, page_id, set_rev, title, tagged_at, tags, cleaned_rev, cleaned_settled, prose_changed)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, append(key(page.Title, set.Positive().Time.Unix(), string(tags)), cleanup...)...)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, append(key(page.Title, set.Positive().Time.Unix(), jsonText(set.Tags)), cleanup...)...)
 }
 
 func deleteSet(ctx context.Context, tx conn, wiki string, page, rev int64) error {

@@ -1,20 +1,103 @@
 package store
 
-import "context"
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
 
-// A Flag is a page whose newest revision reads as promotional and carries no tag.
-type Flag struct {
+	"github.com/puffwatch/puffwatch/internal/patrol"
+)
+
+// ErrRaced means that a page's state was written after it was read. Read it
+// again, and redo the change.
+var ErrRaced = errors.New("another worker changed the page")
+
+// A Page is a page as of its newest processed revision, which Ref names.
+type Page struct {
 	Ref
-	Score   float64
-	Passage string // the worst one
+	patrol.Page
+	SHA1 string
+	// Unsure has [Store.Save] queue a visit: an older edit has added findings,
+	// which may not hold of the newest text.
+	Unsure bool
+
+	version int64 // 0 if it is not in the store
 }
 
-// Flags returns a wiki's flags, highest score first.
-func (s *Store) Flags(ctx context.Context, wiki string) ([]Flag, error) {
-	fields := func(f *Flag) []any { return f.fields(&f.Score, &f.Passage) }
-	return collect(each(ctx, s.db, fields, `
-		SELECT `+refColumns+`, score, passage FROM pages WHERE wiki = ? AND flagged = TRUE AND tagged = FALSE
-		ORDER BY score DESC, page_id`, wiki))
+// Outdates reports whether p is of a later revision than ref.
+func (p Page) Outdates(ref Ref) bool {
+	return cmp.Or(p.Time.Compare(ref.Time), cmp.Compare(p.RevID, ref.RevID)) > 0
+}
+
+// Page returns a page's state. For one never seen, only Wiki and PageID are set.
+func (s *Store) Page(ctx context.Context, wiki string, id int64) (Page, error) {
+	fields := func(p *Page) []any {
+		return p.fields(&p.SHA1, unix{&p.Created}, unix{&p.TaggedAt}, &p.TaggedProse, &p.version)
+	}
+	pages, err := collect(each(ctx, s.db, fields, `
+		SELECT `+refColumns+`, sha1, created_at, tagged_at, tagged_prose, version FROM pages WHERE wiki = ? AND page_id = ?`, wiki, id))
+	if len(pages) == 0 {
+		return Page{Ref: Ref{Wiki: wiki, PageID: id}}, err
+	}
+	pages[0].Findings, err = collect(each(ctx, s.db, findingFields, `
+		SELECT `+findingColumns+` FROM findings f WHERE wiki = ? AND page_id = ? ORDER BY ordinal`, wiki, id))
+	return pages[0], err
+}
+
+const findingColumns = `list, f.rev_id, parent_id, f.edited_at, author, score, passage, added, prose, tags, notable, excerpt`
+
+func findingFields(f *patrol.Finding) []any {
+	return []any{
+		&f.List, &f.RevID, &f.ParentID, unix{&f.Time}, &f.Author, &f.Score, &f.Passage, &f.Added, &f.Prose,
+		jsonColumn{&f.Tags}, &f.Notable, jsonColumn{&f.Excerpt},
+	}
+}
+
+// SavePage stores a state that came from [Store.Page], or returns [ErrRaced].
+func (s *Store) SavePage(ctx context.Context, p Page) error {
+	return s.write(ctx, "store page", func(tx conn) error { return savePage(ctx, tx, p) })
+}
+
+func savePage(ctx context.Context, tx conn, p Page) error {
+	var version int64
+	err := tx.QueryRowContext(ctx, `SELECT COALESCE(MAX(version), 0) FROM pages WHERE wiki = ? AND page_id = ?`, p.Wiki, p.PageID).Scan(&version)
+	if err != nil || version != p.version {
+		return cmp.Or(err, ErrRaced)
+	}
+	if err := forget(ctx, tx, p.Wiki, p.PageID); err != nil {
+		return err
+	}
+	for i, f := range p.Findings {
+		err := exec(ctx, tx, `
+			INSERT INTO findings (wiki, page_id, ordinal, list, rev_id, parent_id, edited_at, author, score, passage, added, prose, tags, notable, excerpt)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			p.Wiki, p.PageID, i, f.List, f.RevID, f.ParentID, f.Time.Unix(), f.Author, f.Score, f.Passage, f.Added, f.Prose,
+			jsonText(f.Tags), f.Notable, jsonText(f.Excerpt))
+		if err != nil {
+			return err
+		}
+	}
+	return exec(ctx, tx, `INSERT INTO pages (`+refColumns+`, sha1, created_at, tagged_at, tagged_prose, version) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		p.values(p.SHA1, p.Created.Unix(), p.TaggedAt.Unix(), p.TaggedProse, max(version+1, time.Now().UnixNano()))...)
+}
+
+// jsonText encodes a value of a type that always can be.
+func jsonText(v any) string {
+	text, _ := json.Marshal(v)
+	return string(text)
+}
+
+// Forget drops a page that was deleted or is no longer watched. Its scores and tag events stay.
+func (s *Store) Forget(ctx context.Context, wiki string, page int64) error {
+	return s.write(ctx, "drop page", func(tx conn) error { return forget(ctx, tx, wiki, page) })
+}
+
+func forget(ctx context.Context, tx conn, wiki string, page int64) error {
+	return cmp.Or(
+		exec(ctx, tx, `DELETE FROM findings WHERE wiki = ? AND page_id = ?`, wiki, page),
+		exec(ctx, tx, `DELETE FROM pages WHERE wiki = ? AND page_id = ?`, wiki, page))
 }
 
 // Wikis returns the ids of the wikis that have any page.
@@ -22,21 +105,15 @@ func (s *Store) Wikis(ctx context.Context) ([]string, error) {
 	return collect(each(ctx, s.db, column[string], `SELECT DISTINCT wiki FROM pages ORDER BY wiki`))
 }
 
-// Forget drops a page that was deleted or is no longer an article. Its scores
-// and tag events stay.
-func (s *Store) Forget(ctx context.Context, wiki string, page int64) error {
-	return s.write(ctx, "drop page", func(tx conn) error {
-		return exec(ctx, tx, `DELETE FROM pages WHERE wiki = ? AND page_id = ?`, wiki, page)
-	})
-}
-
-// updatePage makes r its page's state, unless a newer revision is that already.
-func updatePage(ctx context.Context, tx conn, r Result) error {
-	outdated, err := exists(ctx, tx, `SELECT 1 FROM pages WHERE wiki = ? AND page_id = ? AND (edited_at, rev_id) > (?, ?)`,
-		r.Wiki, r.PageID, r.Time.Unix(), r.RevID)
-	if outdated || err != nil {
-		return err
+// Rows returns one of a wiki's lists in full, most urgent row first.
+func (s *Store) Rows(ctx context.Context, wiki string, list patrol.List) ([]patrol.Row, error) {
+	fields := func(r *patrol.Row) []any { return append(findingFields(&r.Finding), &r.PageID, &r.Title) }
+	single, err := collect(each(ctx, s.db, fields, `
+		SELECT `+findingColumns+`, f.page_id, title FROM findings f JOIN pages p ON (p.wiki, p.page_id) = (f.wiki, f.page_id)
+		WHERE f.wiki = ? AND list = ? ORDER BY f.page_id, ordinal`, wiki, list))
+	if err != nil {
+		return nil, err
 	}
-	return exec(ctx, tx, `REPLACE INTO pages (`+refColumns+`, score, flagged, tagged, passage) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		r.values(r.Score.Score, r.Flagged, r.Tagged, r.Passage)...)
+	rulings, err := s.rulings(ctx, wiki)
+	return patrol.Fold(single, rulings), err
 }

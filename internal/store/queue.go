@@ -29,7 +29,7 @@ func (s *Store) Enqueue(ctx context.Context, j Job, after Position) (added bool,
 	err = s.write(ctx, "queue revision", func(tx conn) error {
 		known, err := exists(ctx, tx, `
 			SELECT 1 FROM queue WHERE wiki = ? AND rev_id = ? UNION ALL
-			SELECT 1 FROM revisions WHERE wiki = ? AND rev_id = ?`, j.Wiki, j.RevID, j.Wiki, j.RevID)
+			SELECT 1 FROM revisions WHERE wiki = ? AND rev_id = ? AND compared = TRUE`, j.Wiki, j.RevID, j.Wiki, j.RevID)
 		if err != nil {
 			return err
 		}
@@ -100,4 +100,11 @@ func (s *Store) Drop(ctx context.Context, j Job) error {
 
 func dequeue(ctx context.Context, tx conn, wiki string, rev int64) error {
 	return exec(ctx, tx, `DELETE FROM queue WHERE wiki = ? AND rev_id = ?`, wiki, rev)
+}
+
+// WaitingSince returns when the oldest of a wiki's fresh jobs was queued, or now if it has none.
+func (s *Store) WaitingSince(ctx context.Context, wiki string) (time.Time, error) {
+	var ms int64
+	err := s.db.QueryRowContext(ctx, `SELECT COALESCE(MIN(due_ms), ?) FROM queue WHERE wiki = ? AND attempts = 0`, time.Now().UnixMilli(), wiki).Scan(&ms)
+	return time.UnixMilli(ms), err
 }

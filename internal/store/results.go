@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"iter"
-	"slices"
 	"time"
 
 	"github.com/puffwatch/puffwatch/internal/history"
@@ -42,44 +41,47 @@ type Result struct {
 	Score             // its Model is empty if the revision was not scored
 	SHA1       string // of its text
 	ParentSHA1 string // empty where unknown
-	Flagged    bool
-	Tagged     bool   // it carries an article-level tag
-	Passage    string // the worst one, if flagged
 	Events     []history.TagEvent
-	Live       bool // it came from the wiki just now, not from an export
+	Visited    bool // it was read as the page stood, and not compared with its parent
+	Harvest    bool // it is a live edit of an article, which may change the page's sets
 }
 
-// Save stores results and removes their revisions from the queue, all or
-// none. They may come in any order. The first result of a revision stands.
-func (s *Store) Save(ctx context.Context, results ...Result) error {
+// Save stores the results of some of a page's revisions with the state that they
+// leave it in, and removes them from the queue, all or none. It may return [ErrRaced].
+func (s *Store) Save(ctx context.Context, page Page, results ...Result) error {
 	return s.write(ctx, "store results", func(tx conn) error {
+		if err := savePage(ctx, tx, page); err != nil {
+			return err
+		}
 		for _, r := range results {
 			if err := save(ctx, tx, r); err != nil {
 				return err
 			}
 		}
-		samePage := func(a, b Result) bool { return a.Wiki == b.Wiki && a.PageID == b.PageID }
-		for _, r := range slices.CompactFunc(slices.Clone(results), samePage) {
-			if err := markReverts(ctx, tx, r.Wiki, r.PageID); err != nil {
+		if page.Unsure {
+			if err := addVisits(ctx, tx, Visit{Wiki: page.Wiki, PageID: page.PageID}); err != nil {
 				return err
 			}
 		}
-		return nil
+		return markReverts(ctx, tx, page.Wiki, page.PageID)
 	})
 }
 
 func save(ctx context.Context, tx conn, r Result) error {
-	if err := dequeue(ctx, tx, r.Wiki, r.RevID); err != nil {
+	if !r.Visited {
+		if err := dequeue(ctx, tx, r.Wiki, r.RevID); err != nil {
+			return err
+		}
+	}
+	done, err := exists(ctx, tx, `SELECT 1 FROM revisions WHERE wiki = ? AND rev_id = ? AND compared = TRUE`, r.Wiki, r.RevID)
+	if err != nil {
 		return err
 	}
-	if err := updatePage(ctx, tx, r); err != nil {
-		return err
+	if done { // but perhaps by another model
+		return exec(ctx, tx, `UPDATE revisions SET score = ?, model = ? WHERE wiki = ? AND rev_id = ?`, r.Score.Score, r.Model, r.Wiki, r.RevID)
 	}
-	if done, err := exists(ctx, tx, `SELECT 1 FROM revisions WHERE wiki = ? AND rev_id = ?`, r.Wiki, r.RevID); done || err != nil {
-		return err
-	}
-	err := exec(ctx, tx, `INSERT INTO revisions (`+refColumns+`, sha1, parent_sha1, score, model) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		r.values(r.SHA1, r.ParentSHA1, r.Score.Score, r.Model)...)
+	err = exec(ctx, tx, `REPLACE INTO revisions (`+refColumns+`, sha1, parent_sha1, score, model, compared) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		r.values(r.SHA1, r.ParentSHA1, r.Score.Score, r.Model, !r.Visited)...)
 	if err != nil {
 		return err
 	}
@@ -88,7 +90,7 @@ func save(ctx context.Context, tx conn, r Result) error {
 			return err
 		}
 	}
-	if r.Live {
+	if r.Harvest {
 		return followEdit(ctx, tx, r)
 	}
 	return nil

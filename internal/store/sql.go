@@ -21,7 +21,7 @@ func (s *Store) write(ctx context.Context, what string, fn func(tx conn) error) 
 	tx, err := s.db.BeginTx(ctx, nil)
 	if err == nil {
 		defer tx.Rollback() //nolint:errcheck // a no-op after Commit
-		if err = fn(tx); err == nil {
+		if err = fn(&transaction{Tx: tx}); err == nil {
 			err = tx.Commit()
 		}
 	}
@@ -29,6 +29,21 @@ func (s *Store) write(ctx context.Context, what string, fn func(tx conn) error) 
 		return fmt.Errorf("%s: %w", what, err)
 	}
 	return nil
+}
+
+// A transaction runs no statement after one has failed, so a run of them can be
+// checked once, with [cmp.Or]. The failure may have rolled it back, and each
+// later statement would then commit alone.
+type transaction struct {
+	*sql.Tx
+	err error
+}
+
+func (t *transaction) ExecContext(ctx context.Context, query string, args ...any) (result sql.Result, _ error) {
+	if t.err == nil {
+		result, t.err = t.Tx.ExecContext(ctx, query, args...)
+	}
+	return result, t.err
 }
 
 func exec(ctx context.Context, c conn, query string, args ...any) error {

@@ -20,6 +20,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 
 	_ "github.com/mattn/go-sqlite3" // the driver
 	"github.com/pressly/goose/v3"
@@ -31,6 +32,8 @@ var migrations embed.FS
 // A Store is safe for concurrent use, and other processes may open it too.
 type Store struct {
 	db *sql.DB
+
+	unscrubbed atomic.Bool // purged text may be left in the write-ahead log
 }
 
 // Exists reports whether dir holds a store.

@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"database/sql"
+	"errors"
 	"iter"
 	"path/filepath"
 	"strings"
@@ -44,6 +45,11 @@ func result(rev int64, sha1, parentSHA1 string) store.Result {
 	return store.Result{Score: store.Score{Ref: ref, Score: 0.5, Model: "m"}, SHA1: sha1, ParentSHA1: parentSHA1}
 }
 
+func save(t *testing.T, s *store.Store, results ...store.Result) {
+	t.Helper()
+	check(s.Save(t.Context(), must(s.Page(t.Context(), "w", 1)), results...))
+}
+
 func TestARevisionIsQueuedAndStoredOnce(t *testing.T) {
 	s, ctx := open(t), t.Context()
 	job := store.Job{Wiki: "w", RevID: 1 << 33}
@@ -57,7 +63,7 @@ func TestARevisionIsQueuedAndStoredOnce(t *testing.T) {
 	if !enqueue("a") || enqueue("b") {
 		t.Error("want the job added once")
 	}
-	check(s.Save(ctx, result(job.RevID, "x", ""), result(job.RevID, "x", "")))
+	save(t, s, result(job.RevID, "x", ""), result(job.RevID, "x", ""))
 	if enqueue("c") {
 		t.Error("a processed revision was queued again")
 	}
@@ -91,17 +97,35 @@ func TestAFailingJobWaitsAndIsSetAside(t *testing.T) {
 	expect("revived", 1, 0, 0)
 }
 
-func TestTheNewestRevisionWinsInAnyOrder(t *testing.T) {
-	clean, flagged := result(1, "a", ""), result(2, "b", "a")
-	flagged.Flagged = true
-	for _, order := range [][]store.Result{{clean, flagged}, {flagged, clean}} {
-		s := open(t)
-		for _, r := range order {
-			check(s.Save(t.Context(), r))
-		}
-		if flags := must(s.Flags(t.Context(), "w")); len(flags) != 1 || flags[0].RevID != 2 {
-			t.Errorf("first saving %d: flags are %v", order[0].RevID, flags)
-		}
+func TestAVisitDoesNotKeepAnEditFromTheQueue(t *testing.T) {
+	s, visited := open(t), result(1, "a", "")
+	visited.Visited = true
+	if save(t, s, visited); !must(s.Enqueue(t.Context(), store.Job{Wiki: "w", RevID: 1}, store.Position{})) {
+		t.Error("the edit was taken for a duplicate")
+	}
+	if save(t, s, result(1, "a", "")); len(all(s.Scores(t.Context()))) != 1 {
+		t.Error("it has two scores")
+	}
+}
+
+func TestAPageThatChangedMeanwhileIsNotOverwritten(t *testing.T) {
+	s, ctx := open(t), t.Context()
+	first, second := must(s.Page(ctx, "w", 1)), must(s.Page(ctx, "w", 1))
+	check(s.SavePage(ctx, first))
+	if err := s.Save(ctx, second, result(1, "a", "")); !errors.Is(err, store.ErrRaced) || len(all(s.Scores(ctx))) != 0 {
+		t.Errorf("got %v and scores %v", err, all(s.Scores(ctx)))
+	}
+}
+
+func TestABacklogWaitsBehindLiveEdits(t *testing.T) {
+	s, ctx := open(t), t.Context()
+	check(s.AddVisits(ctx, store.Visit{Wiki: "w", PageID: 1, Backlog: true}, store.Visit{Wiki: "w", PageID: 2}))
+	if visits := must(s.Visits(ctx, "w", 9)); len(visits) != 2 || visits[0].PageID != 2 {
+		t.Errorf("with no edit waiting: %+v", visits)
+	}
+	must(s.Enqueue(ctx, store.Job{Wiki: "w", RevID: 1}, store.Position{}))
+	if visits := must(s.Visits(ctx, "w", 9)); len(visits) != 1 || visits[0].PageID != 2 {
+		t.Errorf("with an edit waiting: %+v", visits)
 	}
 }
 
@@ -111,7 +135,7 @@ func TestARevertToAnUnseenParentMarksTheTagEvent(t *testing.T) {
 	for _, order := range [][]store.Result{{tagging, revert}, {revert, tagging}} {
 		s := open(t)
 		for _, r := range order {
-			check(s.Save(t.Context(), r))
+			save(t, s, r)
 		}
 		if events := all(s.TagEvents(t.Context())); len(events) != 1 || !events[0].Reverted {
 			t.Errorf("first saving %d: events are %+v", order[0].RevID, events)

@@ -45,10 +45,7 @@ func (s *Store) Checked(ctx context.Context, f Followed, visible map[int64]bool)
 		}
 		return exec(ctx, tx, `UPDATE followed SET checked_ms = ? WHERE wiki = ? AND page_id = ?`, time.Now().UnixMilli(), f.Wiki, f.PageID)
 	})
-	if err == nil && withdrawn > 0 {
-		err = s.scrub(ctx)
-	}
-	return withdrawn, err
+	return withdrawn, cmp.Or(err, s.scrub(ctx, withdrawn > 0))
 }
 
 // purge deletes all that was kept of a revision's text: its set if it is a
@@ -65,7 +62,16 @@ func purge(ctx context.Context, tx conn, wiki string, page, rev int64) error {
 			WHERE wiki = ? AND page_id = ? AND cleaned_rev = ?`, wiki, page, rev))
 }
 
-// scrub empties the write-ahead log, which still holds what was deleted.
-func (s *Store) scrub(ctx context.Context) error {
-	return exec(ctx, s.db, `PRAGMA wal_checkpoint(TRUNCATE)`)
+// scrub empties the write-ahead log if text has been purged, since it still holds
+// that text. A long read can prevent it, and then the next call tries again.
+func (s *Store) scrub(ctx context.Context, purged bool) error {
+	if !s.unscrubbed.Swap(false) && !purged {
+		return nil
+	}
+	var busy bool
+	err := s.db.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, new(int), new(int))
+	if busy || err != nil {
+		s.unscrubbed.Store(true)
+	}
+	return err
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"net/http/cookiejar"
 	"net/url"
 	"strconv"
 	"strings"
@@ -50,6 +51,15 @@ func (w *Wiki) Delete(t testing.TB, title string) {
 func (w *Wiki) Undelete(t testing.TB, title string) {
 	t.Helper()
 	w.logged(t, "restore", url.Values{"action": {"undelete"}, "title": {title}})
+}
+
+// NewUser makes an account in the given groups, and returns the wiki as that user acts on it.
+func (w *Wiki) NewUser(t testing.TB, name string, groups ...string) *Wiki {
+	t.Helper()
+	w.Maintain(t, "createAndPromote.php", "--custom-groups="+strings.Join(groups, ","), name, AdminPassword)
+	as := *w
+	as.logIn(t, name)
+	return &as
 }
 
 // HideText hides the text of a revision, which must not be its page's latest.
@@ -161,7 +171,7 @@ func (w *Wiki) post(t testing.TB, address string, form url.Values) []byte {
 	req, err := http.NewRequestWithContext(t.Context(), http.MethodPost, address, strings.NewReader(form.Encode()))
 	must(t, err)
 	req.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	resp, err := w.admin.Do(req)
+	resp, err := w.user.Do(req)
 	must(t, err)
 	defer resp.Body.Close()
 	body, err := io.ReadAll(resp.Body)
@@ -171,8 +181,11 @@ func (w *Wiki) post(t testing.TB, address string, form url.Values) []byte {
 	return body
 }
 
-func (w *Wiki) logIn(t testing.TB) {
+func (w *Wiki) logIn(t testing.TB, user string) {
 	t.Helper()
+	jar, err := cookiejar.New(nil)
+	must(t, err)
+	w.user = &http.Client{Jar: jar, Timeout: patience}
 	var r struct {
 		Query struct {
 			Tokens struct{ LoginToken, CSRFToken string }
@@ -181,10 +194,10 @@ func (w *Wiki) logIn(t testing.TB) {
 	}
 	w.decode(t, url.Values{"action": {"query"}, "meta": {"tokens"}, "type": {"login"}}, &r)
 	w.decode(t, url.Values{
-		"action": {"login"}, "lgname": {AdminUser}, "lgpassword": {AdminPassword}, "lgtoken": {r.Query.Tokens.LoginToken},
+		"action": {"login"}, "lgname": {user}, "lgpassword": {AdminPassword}, "lgtoken": {r.Query.Tokens.LoginToken},
 	}, &r)
 	if r.Login.Result != "Success" {
-		t.Fatalf("log in as %s: %+v", AdminUser, r.Login)
+		t.Fatalf("log in as %s: %+v", user, r.Login)
 	}
 	w.decode(t, url.Values{"action": {"query"}, "meta": {"tokens"}}, &r)
 	w.csrfToken = r.Query.Tokens.CSRFToken

@@ -10,7 +10,6 @@ package testwiki
 import (
 	"fmt"
 	"net/http"
-	"net/http/cookiejar"
 	"os"
 	"path/filepath"
 	"strings"
@@ -33,7 +32,7 @@ type Wiki struct {
 
 	shared    installation
 	dir       string
-	admin     *http.Client
+	user      *http.Client // logged in
 	csrfToken string
 }
 
@@ -44,21 +43,19 @@ type Wiki struct {
 // MediaWiki is taken from PUFFWATCH_TEST_MEDIAWIKI, or from where Debian puts it.
 func Start(t testing.TB, settings ...string) *Wiki {
 	t.Helper()
-	jar, _ := cookiejar.New(nil) // never fails
 	w := &Wiki{
 		ID:          wikiID,
 		BotUser:     botName + "@" + botLabel,
 		BotPassword: botPassword,
 		shared:      installed(t),
 		dir:         t.TempDir(),
-		admin:       &http.Client{Jar: jar, Timeout: patience},
 	}
 	must(t, os.CopyFS(w.dir, os.DirFS(w.shared.path("fresh"))))
 	w.Stream = startRelay(t)
 	w.Configure(t, fmt.Sprintf(`$wgRCFeeds['relay'] = ['formatter' => 'JSONRCFeedFormatter', 'uri' => 'udp://%s'];`, w.Stream.feed.LocalAddr()))
 	w.Configure(t, settings...)
 	w.API = w.shared.serve(t, w.dir) + "/api.php"
-	w.logIn(t)
+	w.logIn(t, AdminUser)
 	return w
 }
 

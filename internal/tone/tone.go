@@ -25,6 +25,7 @@ type Passage struct {
 	Text    string  `json:"text"`
 	Score   float64 `json:"score"`
 	Section string  `json:"section"`
+	Voice   string  `json:"-"` // what the model read of Text
 }
 
 // An Assessment is the model's view of one document.
@@ -54,48 +55,55 @@ func New(m *model.Model) *Judge {
 	return &Judge{model: m, cache: cache}
 }
 
+// Model returns the judge's model.
+func (j *Judge) Model() *model.Model { return j.model }
+
+// Scores returns each text's probability of being promotional.
+func (j *Judge) Scores(ctx context.Context, texts ...string) ([]float64, error) {
+	scores := make([]float64, len(texts))
+	var unseen []int
+	var unseenTexts []string
+	for i, text := range texts {
+		var cached bool
+		if scores[i], cached = j.cache.Get(sha256.Sum256([]byte(text))); !cached {
+			unseen, unseenTexts = append(unseen, i), append(unseenTexts, text)
+		}
+	}
+	fresh, err := j.model.Score(ctx, unseenTexts)
+	if err != nil {
+		return nil, fmt.Errorf("score passages: %w", err)
+	}
+	for n, i := range unseen {
+		scores[i] = fresh[n]
+		j.cache.Add(sha256.Sum256([]byte(texts[i])), fresh[n])
+	}
+	return scores, nil
+}
+
 // Assess scores a document by what it says in its own voice: quotations and
 // the titles of works are not read.
 func (j *Judge) Assess(ctx context.Context, doc wikitext.Document) (Assessment, error) {
 	passages := make([]Passage, 0, len(doc.Passages))
-	var voices []model.Passage
 	for _, p := range doc.Passages {
 		if voice := p.Voice(); voice != "" {
-			passages, voices = append(passages, Passage{Text: p.Text, Section: p.Section}), append(voices, model.Passage{Text: voice})
+			passages = append(passages, Passage{Text: p.Text, Section: p.Section, Voice: voice})
 		}
 	}
 	if j.model.ReadsDocuments() && len(passages) > 0 {
-		prose := doc.Prose()
-		passages, voices = []Passage{{Text: prose}}, []model.Passage{{Text: prose}}
+		passages = []Passage{{Text: doc.Prose(), Voice: doc.Prose()}}
 	}
-	if err := j.score(ctx, voices); err != nil {
+	voices := make([]string, len(passages))
+	for i, p := range passages {
+		voices[i] = p.Voice
+	}
+	scores, err := j.Scores(ctx, voices...)
+	if err != nil {
 		return Assessment{}, err
 	}
-	for i := range passages {
-		passages[i].Score = voices[i].Score
+	scored := make([]model.Passage, len(passages))
+	for i, score := range scores {
+		passages[i].Score, scored[i] = score, model.Passage{Text: voices[i], Score: score}
 	}
-	score := j.model.Pool(voices)
+	score := j.model.Pool(scored)
 	return Assessment{Score: score, Flagged: j.model.Flagged(score), Passages: passages}, nil
-}
-
-// score fills in each passage's score, from the cache or else from the model.
-func (j *Judge) score(ctx context.Context, passages []model.Passage) error {
-	var unseen []*model.Passage
-	var texts []string
-	for i, p := range passages {
-		if score, ok := j.cache.Get(sha256.Sum256([]byte(p.Text))); ok {
-			passages[i].Score = score
-		} else {
-			unseen, texts = append(unseen, &passages[i]), append(texts, p.Text)
-		}
-	}
-	scores, err := j.model.Score(ctx, texts)
-	if err != nil {
-		return fmt.Errorf("score passages: %w", err)
-	}
-	for i, p := range unseen {
-		p.Score = scores[i]
-		j.cache.Add(sha256.Sum256([]byte(p.Text)), p.Score)
-	}
-	return nil
 }

@@ -31,24 +31,10 @@ CREATE TABLE revisions (
     parent_sha1 VARCHAR(40)  NOT NULL, -- empty where unknown
     score       DOUBLE       NOT NULL,
     model       VARCHAR(64)  NOT NULL, -- empty where none scored it
+    compared    BOOLEAN      NOT NULL, -- with its parent; if not, the stream may still queue it
     PRIMARY KEY (wiki, rev_id)
 );
 CREATE INDEX revisions_page ON revisions (wiki, page_id, edited_at, rev_id);
-
--- Each page as of its newest processed revision.
-CREATE TABLE pages (
-    wiki      VARCHAR(64)  NOT NULL,
-    page_id   BIGINT       NOT NULL,
-    title     VARCHAR(512) NOT NULL,
-    rev_id    BIGINT       NOT NULL,
-    edited_at BIGINT       NOT NULL,
-    score     DOUBLE       NOT NULL,
-    flagged   BOOLEAN      NOT NULL,
-    tagged    BOOLEAN      NOT NULL, -- carries an article-level tag
-    passage   MEDIUMTEXT   NOT NULL, -- the worst one, kept while flagged
-    PRIMARY KEY (wiki, page_id)
-);
-CREATE INDEX pages_flagged ON pages (wiki, flagged, tagged, score);
 
 CREATE TABLE tag_events (
     wiki      VARCHAR(64)  NOT NULL,

@@ -50,7 +50,7 @@ CREATE TABLE coverage (
     PRIMARY KEY (wiki, page_id, from_at)
 );
 
--- Samples that the wiki has hidden or deleted. No export may bring them back.
+-- Revisions of mined pages that the wiki has hidden or deleted. No export may bring them back.
 CREATE TABLE withdrawn (
     wiki    VARCHAR(64) NOT NULL,
     page_id BIGINT      NOT NULL,
