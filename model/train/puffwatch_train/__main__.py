@@ -11,8 +11,11 @@ from pathlib import Path
 from . import training
 from .bundle import build_bundle, read_manifest, write_manifest
 from .evaluation import measure
+from .paper.corpus import corpus_sets
+from .paper.tables import write_tables
 from .recipe import read_recipe
 from .samples import paragraph_corpus, read_paragraphs
+from .vectors import convert_vectors
 
 
 def _train(args: argparse.Namespace) -> None:
@@ -33,7 +36,27 @@ def _measure(args: argparse.Namespace) -> None:
         write_manifest(args.bundle, read_manifest(args.bundle) | {"metrics": metrics})
 
 
+def _vectors(args: argparse.Namespace) -> None:
+    """Convert word vectors to a folder for a recipe's `pretrained`."""
+    convert_vectors(args.vectors, args.out, args.words)
+
+
+def _sets(args: argparse.Namespace) -> None:
+    """Print the corpus's articles as the rows of `puffwatch export sets`."""
+    for row in corpus_sets(args.data, args.puffwatch):
+        print(json.dumps(row))
+
+
+def _paper(args: argparse.Namespace) -> None:
+    """Run the paper's experiments, and write its tables and plots. Run it again to go on after a stop."""
+    recipes = [read_recipe(path) for path in args.recipes]
+    write_tables(recipes, args.sets, args.valid_neg_pre, args.hyperpartisan, args.seeds, args.out)
+
+
 ARGUMENTS = {
+    "vectors": "a GloVe or fastText text file, or a spaCy pipeline's folder",
+    "out": "the folder to write",
+    "--sets": "what `puffwatch export sets` wrote",
     "recipe": "a TOML file of settings",
     "run": "the folder of the run's checkpoint",
     "bundle": "the bundle's folder",
@@ -61,6 +84,14 @@ def _parser() -> argparse.ArgumentParser:
     sub = command("measure", _measure, "bundle", "--data", "--puffwatch")
     sub.add_argument("--split", choices=["validation", "test"], default="validation", help="of the articles")
     sub.add_argument("--record", action="store_true", help="also write the figures into the manifest")
+    sub = command("vectors", _vectors, "vectors", "out")
+    sub.add_argument("--words", type=int, default=50_000, help="how many of the commonest to keep")
+    command("sets", _sets, "--data", "--puffwatch")
+    sub = command("paper", _paper, "out", "--sets")
+    sub.add_argument("recipes", type=Path, nargs="+", help="one for each encoder")
+    sub.add_argument("--valid-neg-pre", type=Path, help="what `puffwatch export sets --valid-neg-pre` wrote")
+    sub.add_argument("--hyperpartisan", type=Path, help="SemEval-2019 task 4, as rows of {text, label, split}")
+    sub.add_argument("--seeds", type=int, default=3, help="for each encoder but a transformer")
     return parser
 
 

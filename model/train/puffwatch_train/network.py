@@ -45,7 +45,20 @@ def content_pairs(batch: Sequence[Sample]) -> list[Pair]:
     ]
 
 
-REGIMES: dict[str, Callable[[Sequence[Sample]], list[Pair]]] = {"plain": lambda _: [], "content": content_pairs}
+def time_pairs(batch: Sequence[Sample]) -> list[Pair]:
+    """Ask whether the first of two versions of an article is the earlier. Each pair comes in both orders."""
+    return [
+        Pair(i, j, float(a.time < b.time), 1.0)
+        for (i, a), (j, b) in permutations(enumerate(batch), 2)
+        if a.article == b.article and a.time is not None and b.time is not None and a.time != b.time
+    ]
+
+
+REGIMES: dict[str, Callable[[Sequence[Sample]], list[Pair]]] = {
+    "plain": lambda _: [],
+    "content": content_pairs,
+    "time": time_pairs,
+}
 
 
 def reverse_gradient(x: Tensor, scale: float) -> Tensor:
@@ -81,7 +94,8 @@ class Network(nn.Module):
 
     def loss(self, encodings: Tensor, batch: Sequence[Sample], reversal: float) -> tuple[Tensor, Tensor]:
         """Return the tone head's loss and the adversary's."""
-        tone = binary_cross_entropy_with_logits(self.tone(encodings), encodings.new_tensor([s.target for s in batch]))
+        targets, weights = encodings.new_tensor([(s.target, s.weight) for s in batch]).T
+        tone = binary_cross_entropy_with_logits(self.tone(encodings), targets, weights)
         pairs = self.pairs(batch)
         if not pairs:
             return tone, tone.new_zeros(())

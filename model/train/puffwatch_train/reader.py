@@ -1,14 +1,29 @@
 """Feeds text to a network."""
 
 from collections.abc import Sequence
+from functools import cache, lru_cache
 
 import torch
+from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoTokenizer
 
 from .network import Network
 from .recipe import Recipe
+
+
+@cache
+def _tokenizer(pretrained: str, window: int) -> Tokenizer:
+    tokenizer = AutoTokenizer.from_pretrained(pretrained).backend_tokenizer
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(window)
+    return tokenizer
+
+
+@lru_cache(maxsize=1 << 16)  # cutting an article into tokens costs more than a small encoder's reading it
+def _ids(tokenizer: Tokenizer, text: str) -> Tensor:
+    return torch.tensor(tokenizer.encode(text).ids)
 
 
 class Reader:
@@ -18,13 +33,11 @@ class Reader:
         self.recipe = recipe
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
         self.network = Network(recipe).to(self.device)
-        self.tokenizer = AutoTokenizer.from_pretrained(recipe.pretrained).backend_tokenizer
-        self.tokenizer.no_padding()
-        self.tokenizer.enable_truncation(recipe.window)
+        self.tokenizer = _tokenizer(recipe.pretrained, recipe.window)
 
     def encode(self, texts: Sequence[str]) -> Tensor:
         """Return the encoding of each text's first window. Texts of like length are padded together."""
-        rows = [torch.tensor(self.tokenizer.encode(text).ids) for text in texts]
+        rows = [_ids(self.tokenizer, text) for text in texts]
         order = sorted(range(len(rows)), key=lambda i: -len(rows[i]))
         encodings, start = [], 0
         while start < len(order):

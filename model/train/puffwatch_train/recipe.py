@@ -11,7 +11,7 @@ class Recipe:
 
     name: str
     encoder: str  # a key of encoders.ENCODERS
-    pretrained: str  # a Hugging Face name or folder: the tokenizer, and a transformer's weights
+    pretrained: str  # a Hugging Face name or folder: the tokenizer, and a transformer's weights or word vectors
     regime: str = "content"  # a key of network.REGIMES
     reversal: float = 1.0  # the paper's lambda
     seed: int = 0
@@ -32,6 +32,9 @@ class Recipe:
             value = getattr(self, field.name)
             if type(value) is not field.type and (type(value), field.type) != (int, float):
                 raise TypeError(f"{field.name} is {value!r}: want {getattr(field.type, '__name__', field.type)}")
+        for name in ("width", "epochs", "stride", "batch_sets", "chunk_tokens"):
+            if getattr(self, name) < 1:
+                raise ValueError(f"{name} is {getattr(self, name)}: want 1 or more")
 
 
 def read_recipe(path: Path) -> Recipe:

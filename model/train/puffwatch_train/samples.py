@@ -20,6 +20,8 @@ class Sample:
     text: str
     target: float
     article: str
+    time: float | None = None  # of its revision, in seconds
+    weight: float = 1.0  # in the tone head's loss
 
 
 SampleSet = tuple[Sample, ...]

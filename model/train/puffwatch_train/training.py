@@ -1,17 +1,19 @@
 """The training loop. A run that is stopped and started again ends with the same weights."""
 
+import hashlib
 import logging
 import time
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import torch
 from tqdm import tqdm
 
 from .reader import Reader
 from .recipe import Recipe
-from .samples import Corpus, Sample
+from .samples import Sample
 
 log = logging.getLogger(__name__)
 
@@ -21,25 +23,37 @@ WARM_UP = 0.06  # the share of steps in which the learning rate rises
 REVERSAL_WARM_UP = 0.3  # and lambda, so that the adversary is worth opposing by the time it counts
 
 
-def train(recipe: Recipe, corpus: Corpus, run: Path) -> Reader:
-    """Train a network, going on from the checkpoint in the folder `run` if there is one."""
+class Source(Protocol):
+    """Samples to train on."""
+
+    def batches(self, epoch: int, *, seed: int, stride: int, size: int) -> list[list[Sample]]:
+        """Return an epoch's batches, which the arguments alone decide."""
+
+
+def train(recipe: Recipe, corpus: Source, run: Path, weights: Mapping[str, torch.Tensor] | None = None) -> Reader:
+    """Train a network, from `weights` if given, going on from the checkpoint in the folder `run` if there is one."""
     torch.set_flush_denormal(True)  # the moments of rare words decay into them, and slow a CPU
     torch.manual_seed(recipe.seed)
     reader = Reader(recipe)
+    if weights:
+        reader.network.load_state_dict(weights)
     optimizer = _optimizer(reader)
     batches = [
         batch
         for epoch in range(recipe.epochs)
         for batch in corpus.batches(epoch, seed=recipe.seed, stride=recipe.stride, size=recipe.batch_sets)
     ]
-    start = _resume(reader, optimizer, run, len(batches))
+    if recipe.regime != "plain" and not any(map(reader.network.pairs, batches)):
+        raise ValueError(f"the data has no pairs for the {recipe.regime} regime: train on sample sets, or plainly")
+    data = _digest(batches)
+    start = _resume(reader, optimizer, run, data)
     saved = time.monotonic()
     losses = []
     for step in tqdm(range(start, len(batches)), recipe.name, total=len(batches), initial=start, disable=None):
         torch.manual_seed(recipe.seed << 32 | step)  # so that a checkpoint needs no random state
         losses.append(_step(reader, optimizer, batches[step], (step + 0.5) / len(batches)))
         if time.monotonic() - saved > CHECKPOINT_SECONDS or step + 1 == len(batches):
-            _save(reader, optimizer, run, step + 1, len(batches))
+            _save(reader, optimizer, run, step + 1, data)
             tone, adversary = torch.tensor(losses).mean(0).tolist()
             log.info("step %d of %d: tone loss %.4f, adversary loss %.4f", step + 1, len(batches), tone, adversary)
             saved, losses = time.monotonic(), []
@@ -76,30 +90,37 @@ def _step(reader: Reader, optimizer: torch.optim.Optimizer, batch: list[Sample],
     return [tone.item(), adversary.item()]
 
 
+def _digest(batches: list[list[Sample]]) -> str:
+    digest = hashlib.sha256()
+    for batch in batches:
+        digest.update(repr(batch).encode())
+    return digest.hexdigest()
+
+
 def _read(run: Path) -> dict[str, Any]:
     state: dict[str, Any] = torch.load(run / CHECKPOINT, map_location="cpu")
     return state
 
 
-def _resume(reader: Reader, optimizer: torch.optim.Optimizer, run: Path, steps: int) -> int:
+def _resume(reader: Reader, optimizer: torch.optim.Optimizer, run: Path, data: str) -> int:
     """Restore a checkpoint, if there is one, and return how many steps it had taken."""
     if not (run / CHECKPOINT).exists():
         return 0
     state = _read(run)
-    if Recipe(**state["recipe"]) != reader.recipe or state["steps"] != steps:
+    if Recipe(**state["recipe"]) != reader.recipe or state.get("data", data) != data:
         raise ValueError(f"{run} holds a run of another recipe or other data: remove it, or name another folder")
     reader.network.load_state_dict(state["network"])
     optimizer.load_state_dict(state["optimizer"])
     return int(state["step"])
 
 
-def _save(reader: Reader, optimizer: torch.optim.Optimizer, run: Path, step: int, steps: int) -> None:
+def _save(reader: Reader, optimizer: torch.optim.Optimizer, run: Path, step: int, data: str) -> None:
     state = {
         "recipe": asdict(reader.recipe),
         "network": reader.network.state_dict(),
         "optimizer": optimizer.state_dict(),
         "step": step,
-        "steps": steps,
+        "data": data,
     }
     run.mkdir(parents=True, exist_ok=True)
     partial = run / f"{CHECKPOINT}.partial"
