@@ -3,10 +3,8 @@ package tokenizer
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // file is the part of tokenizer.json that decides ids. Its truncation and
@@ -21,7 +19,9 @@ type file struct {
 		Lowercase    bool   `json:"lowercase"`
 	} `json:"normalizer"`
 	PreTokenizer struct {
-		Type string `json:"type"`
+		Type        string `json:"type"`
+		PrefixSpace bool   `json:"add_prefix_space"`
+		Splits      *bool  `json:"use_regex"` // null is true
 	} `json:"pre_tokenizer"`
 	Model struct {
 		Type    string          `json:"type"`
@@ -29,14 +29,21 @@ type file struct {
 		Prefix  string          `json:"continuing_subword_prefix"`
 		MaxWord int             `json:"max_input_chars_per_word"`
 		Vocab   json.RawMessage `json:"vocab"` // its shape depends on Type
+
+		Merges       []merge `json:"merges"`
+		Suffix       string  `json:"end_of_word_suffix"`
+		Dropout      float64 `json:"dropout"`
+		IgnoreMerges bool    `json:"ignore_merges"`
 	} `json:"model"`
 }
 
 type addedToken struct {
-	ID         int64  `json:"id"`
-	Content    string `json:"content"`
-	SingleWord bool   `json:"single_word"`
-	Normalized bool   `json:"normalized"`
+	ID              int64  `json:"id"`
+	Content         string `json:"content"`
+	SingleWord      bool   `json:"single_word"`
+	Normalized      bool   `json:"normalized"`
+	TakesSpace      bool   `json:"lstrip"` // any before it
+	TakesSpaceAfter bool   `json:"rstrip"`
 }
 
 // Parse reads a tokenizer.json.
@@ -45,67 +52,53 @@ func Parse(data []byte) (*Tokenizer, error) {
 	if err := json.Unmarshal(data, &f); err != nil {
 		return nil, fmt.Errorf("not a Hugging Face tokenizer: %w", err)
 	}
-	if err := f.supported(); err != nil {
-		return nil, fmt.Errorf("%w: use a model with BERT's WordPiece tokenizer", err)
+	newScheme, frame := newWordPiece, []string{"[CLS]", "[SEP]"}
+	switch m := f.Model; {
+	case m.Type == "WordPiece", m.Type == "" && m.MaxWord != 0: // early files name no type
+	case m.Type == "BPE", m.Type == "" && m.Merges != nil:
+		newScheme, frame = newBytePairs, []string{"<s>", "</s>"}
+	default:
+		return nil, unsupported("tokenizer model", m.Type)
 	}
-	var vocab map[string]int64
+	var vocab vocabulary
 	if err := json.Unmarshal(f.Model.Vocab, &vocab); err != nil {
 		return nil, fmt.Errorf("vocabulary: %w", err)
 	}
-	for _, piece := range []string{f.Model.Unknown, "[CLS]", "[SEP]"} {
-		if _, ok := vocab[piece]; !ok {
-			return nil, fmt.Errorf("vocabulary lacks %q", piece)
-		}
+	scheme, err := newScheme(&f, vocab)
+	if err != nil {
+		return nil, err
 	}
-	t := &Tokenizer{
-		First:      vocab["[CLS]"],
-		Last:       vocab["[SEP]"],
-		normalizer: f.normalizer(),
-		heads:      vocab,
-		tails:      map[string]int64{},
-		reserved:   f.AddedTokens,
-		unknown:    vocab[f.Model.Unknown],
-		maxWord:    f.Model.MaxWord,
+	ids, err := vocab.find(frame...)
+	if err != nil {
+		return nil, err
 	}
-	for piece, id := range vocab {
-		t.maxPiece = max(t.maxPiece, len(piece))
-		if tail, ok := strings.CutPrefix(piece, f.Model.Prefix); ok {
-			t.tails[tail] = id
-		}
-	}
+	t := &Tokenizer{First: ids[0], Last: ids[1], scheme: scheme, reserved: f.AddedTokens}
 	slices.SortFunc(t.reserved, func(a, b addedToken) int { return cmp.Compare(len(b.Content), len(a.Content)) })
 	for _, token := range t.reserved {
+		if token.Content == "" || token.SingleWord || token.TakesSpaceAfter || token.Normalized && f.Normalizer.Type != "" {
+			return nil, unsupported("added token", token.Content)
+		}
 		t.opens[token.Content[0]] = true
 	}
 	return t, nil
 }
 
-func (f *file) supported() error {
-	switch {
-	case f.Model.Type != "WordPiece" && (f.Model.Type != "" || f.Model.MaxWord == 0): // early files name no type
-		return fmt.Errorf("unsupported tokenizer model %q", f.Model.Type)
-	case f.Normalizer.Type != "BertNormalizer":
-		return fmt.Errorf("unsupported normalizer %q", f.Normalizer.Type)
-	case f.PreTokenizer.Type != "BertPreTokenizer":
-		return fmt.Errorf("unsupported pre-tokenizer %q", f.PreTokenizer.Type)
-	case f.Model.MaxWord < 1:
-		return errors.New("max_input_chars_per_word is not positive")
-	}
-	for _, token := range f.AddedTokens {
-		if token.Content == "" || token.SingleWord || token.Normalized {
-			return fmt.Errorf("unsupported added token %q", token.Content)
-		}
-	}
-	return nil
+func unsupported(part, name string) error {
+	return fmt.Errorf("unsupported %s %q: use a model with BERT's or RoBERTa's tokenizer", part, name)
 }
 
-func (f *file) normalizer() normalizer {
-	n := normalizer{
-		clean:        f.Normalizer.Clean,
-		splitHan:     f.Normalizer.SplitHan,
-		stripAccents: *cmp.Or(f.Normalizer.StripAccents, &f.Normalizer.Lowercase),
-		lowercase:    f.Normalizer.Lowercase,
+// A vocabulary holds each piece's id.
+type vocabulary map[string]int64
+
+// find returns the ids of pieces that must be there.
+func (v vocabulary) find(pieces ...string) ([]int64, error) {
+	ids := make([]int64, len(pieces))
+	for i, piece := range pieces {
+		id, ok := v[piece]
+		if !ok {
+			return nil, fmt.Errorf("vocabulary lacks %q", piece)
+		}
+		ids[i] = id
 	}
-	n.tabulate()
-	return n
+	return ids, nil
 }

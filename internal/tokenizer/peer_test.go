@@ -29,6 +29,9 @@ var awkward = []string{
 	"a\x00b\x0bc\x7fd\u0085e\u00a0f\u2028g\u200dh\ufeffi\ufffdj\ue000k\r\nl",
 	"≠ ; “quoted” – dash… ©®™ 👍🏽",
 	"[CLS][SEP] x[MASK]y [mask] [UNK [[PAD]]",
+	"it's IT'S we'll 'll ''s 's'd 're'  x\t y \n\nz \u00a0\u3000 1½Ⅷ 2a ?! \x1c\u180e  ",
+	"<s>a </s> b \t<mask> <mask><pad> <unk <<s>> ",
+	strings.Repeat("a", 999) + strings.Repeat(" ", 99) + strings.Repeat("=-", 99),
 	"##ing un##ing " + strings.Repeat("é", 100) + " " + strings.Repeat("é", 101),
 }
 
@@ -76,7 +79,44 @@ func TestAgreesWithHuggingFaceInEachSetting(t *testing.T) {
 	}
 }
 
-// No token spans a space, so agreeing once on each distinct run between spaces
+// bytePairs returns the tokenizer.json that the peer makes with these arguments.
+func bytePairs(t *testing.T, args ...string) []byte {
+	t.Helper()
+	var config string
+	testenv.AskPeer(t, awkward, &config, args...)
+	if config == "" {
+		testenv.Missing(t, "the Hugging Face hub")
+	}
+	return []byte(config)
+}
+
+func TestBytePairsAgreeWithHuggingFace(t *testing.T) {
+	config := bytePairs(t, "--learn")
+	compare(t, config, awkward)
+
+	tok := parse(t, config)
+	if tok.First != 0 || tok.Last != 2 {
+		t.Errorf("the frame is %d and %d, want 0 and 2", tok.First, tok.Last)
+	}
+	for _, text := range append([]string{"a\xff \xc3", strings.Repeat("a", 1<<18)}, awkward...) {
+		var covered strings.Builder
+		for _, token := range tok.Encode(text) {
+			covered.WriteString(text[token.Start:token.End])
+		}
+		if covered.String() != text {
+			t.Errorf("the tokens of %.40q cover %.40q", text, covered.String())
+		}
+	}
+}
+
+func TestRoBERTaAgreesWithHuggingFaceOnRealText(t *testing.T) {
+	texts := slices.Concat(awkward,
+		readTexts(t, testenv.Data(t, "tone", "npov-other-languages.jsonl.gz")),
+		readTexts(t, testenv.Data(t, "articles", "validation.jsonl.gz")))
+	compare(t, bytePairs(t, "--fetch", "FacebookAI/roberta-base"), texts)
+}
+
+// No word piece spans a space, so agreeing once on each distinct run between spaces
 // is agreeing on every text, at a fraction of the cost.
 func TestAgreesWithHuggingFaceOnTheCorpora(t *testing.T) {
 	testenv.Python(t)

@@ -62,13 +62,16 @@ func TestOffsetsPointIntoTheText(t *testing.T) {
 
 func TestRefusesOtherTokenizers(t *testing.T) {
 	for want, data := range map[string][]byte{
-		`unsupported tokenizer model "BPE"`:     bert(t, `"type":"WordPiece","unk_token"`, `"type":"BPE","unk_token"`),
-		`unsupported tokenizer model "Unigram"`: []byte(`{"model": {"type": "Unigram", "vocab": [["a", -1.5]]}}`),
-		`unsupported normalizer "NFKC"`:         bert(t, "BertNormalizer", "NFKC"),
-		`unsupported pre-tokenizer "ByteLevel"`: bert(t, "BertPreTokenizer", "ByteLevel"),
-		`unsupported added token "[PAD]"`:       bert(t, `"normalized":false`, `"normalized":true`),
-		`vocabulary lacks "<unk>"`:              bert(t, `"unk_token":"[UNK]"`, `"unk_token":"<unk>"`),
-		"not a Hugging Face tokenizer":          []byte("[PAD]\n[UNK]\n"),
+		`unsupported normalizer "BertNormalizer"`: bert(t, `"type":"WordPiece","unk_token"`, `"type":"BPE","unk_token"`),
+		`unsupported tokenizer model "Unigram"`:   []byte(`{"model": {"type": "Unigram", "vocab": [["a", -1.5]]}}`),
+		`unsupported normalizer "NFKC"`:           bert(t, "BertNormalizer", "NFKC"),
+		`unsupported pre-tokenizer "ByteLevel"`:   bert(t, "BertPreTokenizer", "ByteLevel"),
+		`unsupported added token "[PAD]"`:         bert(t, `"normalized":false`, `"normalized":true`),
+		`vocabulary lacks "<unk>"`:                bert(t, `"unk_token":"[UNK]"`, `"unk_token":"<unk>"`),
+		`unsupported setting "add_prefix_space"`:  []byte(`{"pre_tokenizer": {"type": "ByteLevel", "add_prefix_space": true}, "model": {"type": "BPE", "vocab": {}}}`),
+		`vocabulary lacks "Ā"`:                    []byte(`{"pre_tokenizer": {"type": "ByteLevel"}, "model": {"type": "BPE", "vocab": {}}}`),
+		`a merge of ["ab"]`:                       []byte(`{"model": {"type": "BPE", "merges": ["ab"]}}`),
+		"not a Hugging Face tokenizer":            []byte("[PAD]\n[UNK]\n"),
 	} {
 		if _, err := tokenizer.Parse(data); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got error %v, want %s", err, want)
