@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"embed"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"io"
 	"io/fs"
@@ -21,6 +22,7 @@ var embedded embed.FS
 const (
 	manifestFile  = "manifest.json"
 	tokenizerFile = "tokenizer.json"
+	wordingFile   = "wording.json"
 )
 
 // A bundle is a model's files.
@@ -30,6 +32,7 @@ type bundle struct {
 	label     string // what errors call it
 	files     fs.FS
 	tokenizer *tokenizer.Tokenizer
+	wording   wording
 }
 
 // readBundle reads the bundle in dir, or the embedded one if dir is empty.
@@ -70,14 +73,29 @@ func (b *bundle) load() error {
 	if b.tokenizer, err = tokenizer.Parse(data); err != nil {
 		return fmt.Errorf("%s: %w", tokenizerFile, err)
 	}
+	if b.Pooling.Wording == 0 {
+		return nil
+	}
+	if data, err = b.read(wordingFile); err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, &b.wording); err != nil {
+		return fmt.Errorf("%s: %w", wordingFile, err)
+	}
 	return nil
 }
 
 // read returns the named files, one after another.
 func (b *bundle) read(names ...string) ([]byte, error) {
-	var data bytes.Buffer
+	var size int64
 	for _, name := range names {
-		if err := b.copy(&data, name); err != nil {
+		if info, err := fs.Stat(b.files, name); err == nil { // copy reports a failure
+			size += info.Size()
+		}
+	}
+	data := bytes.NewBuffer(make([]byte, 0, size)) // growing it would hold the weights thrice over
+	for _, name := range names {
+		if err := b.copy(data, name); err != nil {
 			return nil, err
 		}
 	}

@@ -14,10 +14,12 @@ type Passage struct {
 
 // Pool returns the score of a document from its passages, in their order. A
 // document with no text scores zero.
-func (m *Model) Pool(passages []Passage) float64 { return m.bundle.Pooling.pool(passages) }
+func (m *Model) Pool(passages []Passage) float64 {
+	return m.bundle.Pooling.pool(passages, m.bundle.wording.term(passages))
+}
 
-// pooling is a logistic regression on a document's length and on three means
-// of its passages' scores, in which a passage weighs as much as it is long.
+// pooling is a logistic regression on a document's length, its wording, and three
+// means of its passages' scores, in which a passage weighs as much as it is long.
 type pooling struct {
 	Bias   float64 `json:"bias"`
 	Whole  float64 `json:"whole"`  // weighs the mean of all passages
@@ -25,6 +27,8 @@ type pooling struct {
 	Peak   float64 `json:"peak"`   // weighs the highest of any Span characters
 	Length float64 `json:"length"` // weighs the log of the number of spans: more spans have a higher peak by chance
 	Span   float64 `json:"span"`
+
+	Wording float64 `json:"wording"` // weighs the term of wordingFile, which only then must exist
 
 	// Every mean also counts PriorLength characters that score PriorScore, so
 	// that a few words are weak evidence.
@@ -37,7 +41,7 @@ type run struct{ length, mass float64 }
 
 func (r run) minus(s run) run { return run{r.length - s.length, r.mass - s.mass} }
 
-func (p pooling) pool(passages []Passage) float64 {
+func (p pooling) pool(passages []Passage, wording float64) float64 {
 	upTo := make([]run, len(passages)+1)
 	for i, passage := range passages {
 		n := float64(utf8.RuneCountInString(passage.Text))
@@ -60,7 +64,7 @@ func (p pooling) pool(passages []Passage) float64 {
 		spans = append(spans, p.mean(all))
 	}
 	return sigmoid(p.Bias + p.Whole*logit(p.mean(all)) + p.Lead*logit(spans[0]) +
-		p.Peak*logit(slices.Max(spans)) + p.Length*math.Log(max(1, all.length/p.Span)))
+		p.Peak*logit(slices.Max(spans)) + p.Length*math.Log(max(1, all.length/p.Span)) + p.Wording*wording)
 }
 
 func (p pooling) mean(r run) float64 {

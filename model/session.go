@@ -19,7 +19,7 @@ const (
 )
 
 // batchTokens is the size of a batch, by provider. The CPU reads one window at
-// a time: it gains nothing from more, and an int8 graph scales its activations
+// a time, and a CPU graph may take no more: in int8 it scales its activations
 // over the whole batch, which would make a score depend on its neighbours.
 var batchTokens = map[string]int{cpu: 0, cuda: 16384}
 
@@ -66,6 +66,8 @@ func configure(options *ort.SessionOptions, provider string, threads int) error 
 		options.SetIntraOpNumThreads(threads),
 		// Idle threads would otherwise spin, and spend a shared host's CPU quota.
 		options.AddSessionConfigEntry("session.intra_op.allow_spinning", "0"),
+		// Without this, sums of int8 products overflow on x86 processors that lack VNNI.
+		options.AddSessionConfigEntry("session.x64quantprecision", "1"),
 	)
 	if err != nil || provider == cpu {
 		return err

@@ -11,7 +11,7 @@ bin    := .venv/bin
 tool   := $(bin)/python -m puffwatch_train
 corpus  = --data "$(or $(DATA),$(error set DATA to the corpus: a folder with tone/ and articles/))"
 
-.PHONY: env test lint train measure lock
+.PHONY: env test lint train default measure lock
 
 env: .venv/installed
 
@@ -35,6 +35,13 @@ lint: env
 train: env
 	$(tool) train "$(RECIPE)" "$(RUN)" $(corpus)
 	$(tool) bundle "$(RUN)" "$(BUNDLE)" $(corpus) --puffwatch "$(PUFFWATCH)"
+
+# Rebuilds the embedded bundle. Run make build afterwards.
+default: runs := ../../build/runs
+default: env
+	$(tool) train recipes/minilm.toml $(runs)/minilm $(corpus)
+	$(tool) polish recipes/minilm-polish.toml $(runs)/minilm-polish --start $(runs)/minilm $(corpus) --puffwatch "$(PUFFWATCH)"
+	$(tool) bundle $(runs)/minilm-polish ../default --fast $(corpus) --puffwatch "$(PUFFWATCH)"
 
 measure: env
 	$(tool) measure "$(BUNDLE)" $(corpus) --puffwatch "$(PUFFWATCH)" --split $(SPLIT) --record

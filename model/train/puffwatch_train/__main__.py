@@ -9,10 +9,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from . import training
+from .articles import plain_rows, voices
+from .augment import widened_corpus
 from .bundle import build_bundle, read_manifest, write_manifest
 from .evaluation import measure
 from .paper.corpus import corpus_sets
 from .paper.tables import write_tables
+from .probe import topic_probe
 from .recipe import read_recipe
 from .samples import paragraph_corpus, read_paragraphs
 from .vectors import convert_vectors
@@ -23,9 +26,22 @@ def _train(args: argparse.Namespace) -> None:
     training.train(read_recipe(args.recipe), paragraph_corpus(read_paragraphs(args.data, "train")), args.run)
 
 
+def _polish(args: argparse.Namespace) -> None:
+    """Train a run's network further, on what the product reads: own voice, single sentences and short adverts."""
+    recipe, rows = read_recipe(args.recipe), read_paragraphs(args.data, "train")
+    read = voices(args.puffwatch, plain_rows([row["text"] for row in rows]))
+    rows = [row | {"text": " ".join(passages)} for row, passages in zip(rows, read, strict=True) if passages]
+    training.train(recipe, widened_corpus(rows, recipe.seed), args.run, training.load(args.start).network.state_dict())
+
+
+def _probe(args: argparse.Namespace) -> None:
+    """Print how well a run's encodings give away a validation paragraph's article."""
+    print(json.dumps(topic_probe(training.load(args.run), read_paragraphs(args.data, "validation"))))
+
+
 def _bundle(args: argparse.Namespace) -> None:
     """Export a trained network as a bundle, and fit its calibration, pooling and thresholds."""
-    build_bundle(training.load(args.run), args.data, args.puffwatch, args.bundle)
+    build_bundle(training.load(args.run), args.data, args.puffwatch, args.bundle, fast=args.fast)
 
 
 def _measure(args: argparse.Namespace) -> None:
@@ -60,6 +76,7 @@ ARGUMENTS = {
     "recipe": "a TOML file of settings",
     "run": "the folder of the run's checkpoint",
     "bundle": "the bundle's folder",
+    "--start": "the folder of the run to start from",
     "--data": "the corpus: a folder with tone/ and articles/",
     "--puffwatch": "the puffwatch binary",
 }
@@ -80,7 +97,10 @@ def _parser() -> argparse.ArgumentParser:
         return sub
 
     command("train", _train, "recipe", "run", "--data")
-    command("bundle", _bundle, "run", "bundle", "--data", "--puffwatch")
+    command("polish", _polish, "recipe", "run", "--start", "--data", "--puffwatch")
+    command("probe", _probe, "run", "--data")
+    sub = command("bundle", _bundle, "run", "bundle", "--data", "--puffwatch")
+    sub.add_argument("--fast", action="store_true", help="store a transformer in int8, behind a screen")
     sub = command("measure", _measure, "bundle", "--data", "--puffwatch")
     sub.add_argument("--split", choices=["validation", "test"], default="validation", help="of the articles")
     sub.add_argument("--record", action="store_true", help="also write the figures into the manifest")

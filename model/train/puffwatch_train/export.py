@@ -4,26 +4,37 @@ from pathlib import Path
 
 import onnx
 import torch
+from onnxruntime.quantization import quantize_dynamic
 
+from .fused import BERT, bert_graphs, fusible
 from .reader import Reader
-
-WEIGHTS = "weights.onnx"
-CPU_GRAPH = "cpu.onnx"
+from .weights import WEIGHTS, write_weights
 
 
-def export_graphs(reader: Reader, folder: Path) -> dict[str, list[str]]:
+def export_graphs(reader: Reader, folder: Path, *, int8: bool = False) -> dict[str, list[str]]:
     """Write the encoder and the tone head, and return the files of each provider's graph.
 
     The weights go in a file of their own, for graphs to share: protocol buffers merge when
-    they are concatenated.
+    they are concatenated. A BERT in int8 gets fused graphs for the CPU and for CUDA.
     """
-    graph = _trace(reader)
-    weights = onnx.ModelProto()
-    weights.graph.initializer.extend(graph.graph.initializer)
-    del graph.graph.initializer[:]
-    (folder / WEIGHTS).write_bytes(weights.SerializeToString())
-    (folder / CPU_GRAPH).write_bytes(graph.SerializeToString())
-    return {"cpu": [WEIGHTS, CPU_GRAPH]}
+    bert = dict(reader.network.named_modules()).get(BERT)
+    if int8 and bert is not None and fusible(bert.config, reader.recipe.window):
+        write_weights(reader.network, folder / WEIGHTS)
+        graphs = bert_graphs(bert.config, reader.recipe.width)
+    else:
+        graph = _trace(reader)
+        if int8:
+            del graph.graph.value_info[:]  # the quantizer transposes weights, and then trips on their recorded shapes
+            quantize_dynamic(graph, folder / WEIGHTS, per_channel=True, op_types_to_quantize=["MatMul"])
+            graph = onnx.load(folder / WEIGHTS)
+        weights = onnx.ModelProto()
+        weights.graph.initializer.extend(graph.graph.initializer)
+        del graph.graph.initializer[:]
+        (folder / WEIGHTS).write_bytes(weights.SerializeToString())
+        graphs = {"cpu": graph}
+    for provider, graph in graphs.items():
+        (folder / f"{provider}.onnx").write_bytes(graph.SerializeToString())
+    return {provider: [WEIGHTS, f"{provider}.onnx"] for provider in graphs}
 
 
 def _trace(reader: Reader) -> onnx.ModelProto:

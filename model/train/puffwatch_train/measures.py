@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.stats import mannwhitneyu
+from scipy.stats import binomtest, mannwhitneyu
 
 PREVALENCE = 0.004  # of tagged articles on English Wikipedia
 MARGIN = 1e-9  # sets a threshold apart from a score
@@ -16,6 +16,12 @@ def roc_auc(positives: Sequence[float], negatives: Sequence[float]) -> dict[str,
     aucs = mannwhitneyu(*drawn, axis=1, method="asymptotic").statistic / (len(positives) * len(negatives))
     low, high = np.quantile(aucs[1:], [0.025, 0.975]).tolist()
     return {"value": round(float(aucs[0]), 3), "low": round(low, 3), "high": round(high, 3)}
+
+
+def share(outcomes: Sequence[bool]) -> dict[str, float]:
+    """Return the share that are true, and its exact 95% interval."""
+    low, high = binomtest(sum(outcomes), len(outcomes)).proportion_ci()
+    return {"value": round(sum(outcomes) / len(outcomes), 3), "low": round(low, 3), "high": round(high, 3)}
 
 
 def operating_point(positives: Sequence[float], negatives: Sequence[float], rate: float) -> dict[str, float]:

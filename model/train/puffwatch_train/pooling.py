@@ -1,6 +1,6 @@
 """Learns the rule that pools passages into an article's score. model/pool.go applies it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -23,12 +23,13 @@ class Pooling:
     lead: float = 0.0
     peak: float = 0.0
     length: float = 0.0
+    wording: float = 0.0
     span: int = 1500
     prior_length: int = 0
     prior_score: float = 0.0
 
-    def features(self, article: Article) -> NDArray[np.float64]:
-        """Return what `bias`, `whole`, `lead`, `peak` and `length` multiply."""
+    def features(self, article: Article, wording: float) -> NDArray[np.float64]:
+        """Return what `bias`, `whole`, `lead`, `peak`, `length` and `wording` multiply."""
         lengths = np.cumsum([0, *article.lengths])
         masses = np.cumsum([0, *np.multiply(article.lengths, article.scores)])
 
@@ -40,25 +41,27 @@ class Pooling:
         ends = np.searchsorted(lengths, lengths + self.span)
         spans = [mean(start, end) for start, end in enumerate(ends) if end < len(lengths)] or [whole]
         means = logit(np.clip([whole, spans[0], max(spans)], MARGIN, 1 - MARGIN))
-        return np.array([1, *means, np.log(max(1, lengths[-1] / self.span))])
+        return np.array([1, *means, np.log(max(1, lengths[-1] / self.span)), wording])
 
-    def pool(self, article: Article) -> float:
-        """Return an article's score."""
+    def pool(self, article: Article, wording: float) -> float:
+        """Return an article's score, given its wording term."""
         if not article.lengths:
             return 0.0
-        return float(expit(self.features(article) @ [self.bias, self.whole, self.lead, self.peak, self.length]))
+        weights = [self.bias, self.whole, self.lead, self.peak, self.length, self.wording]
+        return float(expit(self.features(article, wording) @ weights))
 
 
-def fit_pooling(articles: Sequence[Article], prior_length: int = 300) -> Pooling:
+def fit_pooling(articles: Sequence[Article], wordings: Iterable[float], prior_length: int = 300) -> Pooling:
     """Fit the rule to tell tagged articles from matched ones, as if they were equally common.
 
     Random articles are left out, lest the rule learn that tagged ones are shorter. A higher
     passage score never lowers the result, and length never raises it.
     """
-    compared = [a for a in articles if a.role != "random" and a.lengths]
+    pairs = [(a, term) for a, term in zip(articles, wordings, strict=True) if a.role != "random" and a.texts]
+    compared = [a for a, _ in pairs]
     usual = np.median([np.average(a.scores, weights=a.lengths) for a in compared if a.role == "matched"])
     rule = Pooling(prior_length=prior_length, prior_score=float(usual))
-    features = np.array([rule.features(a) for a in compared])
+    features = np.array([rule.features(a, term) for a, term in pairs])
     tagged = np.array([a.role == "tagged" for a in compared])
 
     def loss(weights: NDArray[np.float64]) -> float:
@@ -66,6 +69,6 @@ def fit_pooling(articles: Sequence[Article], prior_length: int = 300) -> Pooling
         errors = np.logaddexp(0, -logits[tagged]).mean() + np.logaddexp(0, logits[~tagged]).mean()
         return float(errors + SHRINKAGE * weights[1:] @ weights[1:])
 
-    bounds = [(None, None), (0, None), (0, None), (0, None), (None, 0)]
-    bias, whole, lead, peak, length = minimize(loss, np.zeros(len(bounds)), bounds=bounds).x.tolist()
-    return replace(rule, bias=bias, whole=whole, lead=lead, peak=peak, length=length)
+    bounds = [(None, None), (0, None), (0, None), (0, None), (None, 0), (0, None)]
+    bias, whole, lead, peak, length, wording = minimize(loss, np.zeros(len(bounds)), bounds=bounds).x.tolist()
+    return replace(rule, bias=bias, whole=whole, lead=lead, peak=peak, length=length, wording=wording)
