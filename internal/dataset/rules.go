@@ -23,19 +23,14 @@ type Rules struct {
 	revs     []history.Revision
 	now      time.Time
 	reverted map[int64]bool
-	repeat   []bool       // by index: an earlier revision has the same text
+	copies   []int        // see [history.Copies]
 	unread   map[int]bool // the indexes that the current call of Plans lacked
 }
 
 // NewRules takes a page's history, oldest first. Revisions may be
 // [history.Unread], and the caller may fill them in between calls of Plans.
 func NewRules(page Page, revs []history.Revision, now time.Time) *Rules {
-	r := &Rules{page: page, revs: revs, now: now, reverted: history.Reverted(revs), repeat: make([]bool, len(revs))}
-	seen := map[string]bool{}
-	for i, rev := range revs {
-		r.repeat[i], seen[rev.Digest] = seen[rev.Digest], true
-	}
-	return r
+	return &Rules{page: page, revs: revs, now: now, reverted: history.Reverted(revs), copies: history.Copies(revs)}
 }
 
 // Reverted reports whether the revision with the given id was reverted.
@@ -119,7 +114,7 @@ func (r *Rules) negative(i int) bool {
 	if !r.stands(i) || len(r.banners(i)) > 0 {
 		return false
 	}
-	restoresBlanked := r.repeat[i] && r.content(i-1) == history.Void
+	restoresBlanked := r.copies[i] >= 0 && r.content(i-1) == history.Void
 	return !restoresBlanked
 }
 

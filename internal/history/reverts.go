@@ -1,6 +1,11 @@
 package history
 
-import "time"
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
 
 // A revision is reverted when one of the next RevertRadius, within
 // RevertWindow, restores content identical to a revision before it.
@@ -16,19 +21,31 @@ const (
 // revision reverts nothing, and nor does a restore revert its own earlier copy.
 func Reverted(revs []Revision) map[int64]bool {
 	reverted := map[int64]bool{}
-	latest := map[string]int{}
-	for j, rev := range revs {
-		if rev.Digest == "" {
+	for j, restored := range Copies(revs) {
+		if restored < 0 {
 			continue
 		}
-		if restored, ok := latest[rev.Digest]; ok {
-			for _, undone := range revs[max(restored+1, j-RevertRadius):j] {
-				if rev.Time.Sub(undone.Time) <= RevertWindow {
-					reverted[undone.ID] = true
-				}
+		for _, undone := range revs[max(restored+1, j-RevertRadius):j] {
+			if revs[j].Time.Sub(undone.Time) <= RevertWindow {
+				reverted[undone.ID] = true
 			}
 		}
-		latest[rev.Digest] = j
 	}
 	return reverted
+}
+
+// Copies returns, for each revision, the index of the latest one before it
+// with the same text, or -1.
+func Copies(revs []Revision) []int {
+	byText, copies := make([]int, len(revs)), make([]int, len(revs)) // a fraction of a map's size
+	for i := range revs {
+		byText[i], copies[i] = i, -1
+	}
+	slices.SortFunc(byText, func(i, j int) int { return cmp.Or(strings.Compare(revs[i].Digest, revs[j].Digest), i-j) })
+	for n := 1; n < len(byText); n++ {
+		if earlier, i := byText[n-1], byText[n]; revs[i].Digest != "" && revs[i].Digest == revs[earlier].Digest {
+			copies[i] = earlier
+		}
+	}
+	return copies
 }

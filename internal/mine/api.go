@@ -63,7 +63,7 @@ type apiTexts struct{ client *wiki.Client }
 
 func (apiTexts) local() bool { return false }
 
-func (a apiTexts) read(ctx context.Context, ids []int64, got func(int64, string) error) error {
+func (a apiTexts) read(ctx context.Context, ids []int64, got func(int64, []byte) error) error {
 	const perRequest = 50
 	for batch := range slices.Chunk(ids, perRequest) {
 		revs, err := a.client.Revisions(ctx, batch)
@@ -72,7 +72,7 @@ func (a apiTexts) read(ctx context.Context, ids []int64, got func(int64, string)
 		}
 		for _, id := range batch {
 			if rev, ok := revs[id]; ok && !rev.Hidden {
-				if err := got(id, rev.Text); err != nil {
+				if err := got(id, []byte(rev.Text)); err != nil {
 					return err
 				}
 			}

@@ -3,9 +3,7 @@ package mine
 import (
 	"cmp"
 	"context"
-	"encoding/binary"
 	"errors"
-	"hash/maphash"
 	"io"
 	"slices"
 
@@ -13,9 +11,6 @@ import (
 	"github.com/puffwatch/puffwatch/internal/dump"
 	"github.com/puffwatch/puffwatch/internal/history"
 )
-
-// Some exports have no SHA-1, so texts get a digest here, from a far faster hash.
-var digestSeed = maphash.MakeSeed()
 
 // Read takes the rest of a page from an export. The history is nil if the page is
 // no article or has no text to read. Otherwise the caller must Close it, even
@@ -25,27 +20,27 @@ func Read(ctx context.Context, export *dump.Reader, wikiID string, page dump.Pag
 		return nil, nil
 	}
 	texts := new(spool)
-	h := &History{Page: dataset.Page{Wiki: wikiID, ID: page.ID, Title: page.Title}, texts: texts}
+	var list listing
 	var err error
 	for err == nil {
 		var r dump.Revision
 		if r, err = export.NextRevision(); err != nil {
 			break
 		}
-		rev := history.Revision{ID: r.ID, ParentID: r.ParentID, Time: r.Time, User: r.User}
-		if !r.Hidden && history.IsArticle(page.Namespace, r.Model) {
-			rev.Digest = string(binary.NativeEndian.AppendUint64(nil, maphash.Bytes(digestSeed, r.Text)))
-			rev.Content, err = history.Unread, texts.add(r.ID, r.Text)
+		r.Hidden = r.Hidden || !history.IsArticle(page.Namespace, r.Model)
+		if list.add(r); !r.Hidden {
+			err = texts.add(r.ID, r.Text)
 		}
-		h.Revisions, err = append(h.Revisions, rev), cmp.Or(err, ctx.Err())
+		err = cmp.Or(err, ctx.Err())
 	}
 	if errors.Is(err, io.EOF) {
 		err = nil
 	}
-	if !slices.ContainsFunc(h.Revisions, func(r history.Revision) bool { return r.Content == history.Unread }) {
+	if len(texts.runs) == 0 {
 		return nil, err
 	}
 
+	h := &History{Page: dataset.Page{Wiki: wikiID, ID: page.ID, Title: page.Title}, Revisions: list.revisions(), texts: texts}
 	slices.SortFunc(h.Revisions, history.Compare)
 	h.Revisions = slices.CompactFunc(h.Revisions, func(a, b history.Revision) bool { return a.ID == b.ID })
 	for i := 1; i < len(h.Revisions); i++ { // old exports name no parents
@@ -63,7 +58,7 @@ func (h *History) Texts(ctx context.Context, got func(rev history.Revision, text
 			index[rev.ID], ids = i, append(ids, rev.ID)
 		}
 	}
-	return h.texts.read(ctx, ids, func(id int64, text string) error { return got(h.Revisions[index[id]], text) })
+	return h.texts.read(ctx, ids, func(id int64, text []byte) error { return got(h.Revisions[index[id]], string(text)) })
 }
 
 // Close releases what a history from [Read] holds. A nil history holds nothing.

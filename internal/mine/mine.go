@@ -10,6 +10,7 @@ import (
 	"context"
 	"slices"
 	"time"
+	"unsafe"
 
 	"github.com/puffwatch/puffwatch/internal/dataset"
 	"github.com/puffwatch/puffwatch/internal/history"
@@ -27,8 +28,9 @@ type History struct {
 // texts is where a history's texts come from.
 type texts interface {
 	// read passes each revision's text to got, in any order. It leaves out one
-	// that has been hidden or deleted since the history was listed.
-	read(ctx context.Context, ids []int64, got func(id int64, text string) error) error
+	// that has been hidden or deleted since the history was listed. A text is
+	// valid until got returns.
+	read(ctx context.Context, ids []int64, got func(id int64, text []byte) error) error
 	// local reports whether texts cost so little that all of them should be read.
 	local() bool
 }
@@ -136,8 +138,10 @@ func (m Miner) scan(ctx context.Context, from texts, wanted, revs []history.Revi
 		}
 	}
 	var previous []wikitext.Tag
-	err := from.read(ctx, ids, func(id int64, text string) error {
-		rev := history.Revision{}.WithText(m.Parser, text)
+	err := from.read(ctx, ids, func(id int64, text []byte) error {
+		// Tags hold none of the text, so it needs no copy: copies of a whole history
+		// would be made faster than they are collected.
+		rev := history.Revision{}.WithText(m.Parser, unsafe.String(unsafe.SliceData(text), len(text)))
 		if !slices.Equal(rev.Tags, previous) { // most revisions can share their neighbour's
 			previous = rev.Tags
 		}

@@ -23,8 +23,8 @@ func (m Miner) sets(ctx context.Context, h *History, plans []dataset.Plan) ([]da
 		}
 	}
 	docs := map[int64]wikitext.Document{}
-	err := h.texts.read(ctx, ids, func(id int64, text string) error {
-		docs[id] = m.Parser.Parse(text)
+	err := h.texts.read(ctx, ids, func(id int64, text []byte) error {
+		docs[id] = m.Parser.Parse(string(text))
 		return nil
 	})
 	if err != nil {

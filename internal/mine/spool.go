@@ -77,7 +77,7 @@ func (s *spool) overflow() (err error) {
 
 func (*spool) local() bool { return true }
 
-func (s *spool) read(ctx context.Context, ids []int64, got func(int64, string) error) error {
+func (s *spool) read(ctx context.Context, ids []int64, got func(int64, []byte) error) error {
 	wanted, passed := slices.Sorted(slices.Values(ids)), make([]bool, len(ids)) // an export may repeat a revision
 	records := bufio.NewReaderSize(nil, 32<<10)
 	var text, middle []byte
@@ -102,7 +102,7 @@ func (s *spool) read(ctx context.Context, ids []int64, got func(int64, string) e
 			text = slices.Replace(text, int(r.Prefix), len(text)-int(r.Suffix), middle...)
 			if i, ok := slices.BinarySearch(wanted, r.ID); ok && !passed[i] {
 				passed[i] = true
-				if err := got(r.ID, string(text)); err != nil {
+				if err := got(r.ID, text); err != nil {
 					return err
 				}
 			}
