@@ -39,6 +39,9 @@ same command goes on where it left off.`,
 			if len(dumps)+len(m.titles) == 0 && !m.tagged {
 				return errors.New("name a dump (- for standard input), a --title, or --tagged")
 			}
+			if cmd.Flags().Changed("limit") && (!m.tagged || m.limit < 1) {
+				return errors.New("--limit goes with --tagged, and is 1 or more")
+			}
 			return m.run(interruptible(cmd.Context()), dumps)
 		},
 	}

@@ -75,7 +75,15 @@ func (m *mining) dump(ctx context.Context, path string, bar *progressbar.Progres
 	case mark.Pages > 0:
 		m.log.Info("resuming", "file", path, "after_page", mark.Pages)
 	}
-	return mine.Dump{Miner: mine.Miner{Parser: parser}, Export: export, Wiki: w.ID, Store: m.store, Mark: mark}.Run(ctx)
+	tally, err := mine.Dump{Miner: mine.Miner{Parser: parser}, Export: export, Wiki: w.ID, Store: m.store, Mark: mark}.Run(ctx)
+	switch {
+	case tally.Partial > 0:
+		m.log.Warn("some histories start midway, so sets may be missing or short: mine a pages-meta-history dump, or use --title",
+			"file", path, "pages", tally.Partial)
+	case err == nil && tally.Pages+mark.Pages == 0:
+		m.log.Warn("found no article with text: mine a pages-meta-history dump, not a stub", "file", path)
+	}
+	return tally, err
 }
 
 // bookmark returns where to start in a file. It starts over if the file or the

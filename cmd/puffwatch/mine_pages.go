@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/puffwatch/puffwatch/internal/history"
 	"github.com/puffwatch/puffwatch/internal/mine"
 	"github.com/puffwatch/puffwatch/internal/setup"
 	"github.com/puffwatch/puffwatch/internal/store"
@@ -32,7 +33,13 @@ func (m *mining) pages(ctx context.Context) error {
 	var errs []error
 	for _, title := range m.titles {
 		page, err := fetchPage(ctx, client, w.ID, title)
+		if err == nil && !history.IsArticle(page.Namespace, page.ContentModel) {
+			err = fmt.Errorf("%s is not an article, and the data set holds only those", page.Title)
+		}
 		if errs = append(errs, err); err == nil {
+			if parser.Parse(page.Text).Redirect {
+				m.log.Warn("this is a redirect, and its own history is mined: name its target to mine that", "title", page.Title)
+			}
 			pages = append(pages, page)
 		}
 	}
@@ -58,9 +65,19 @@ func (m *mining) pages(ctx context.Context) error {
 }
 
 // unminedTagged lists the articles that use a tag's template, and that have been
-// edited since they were last mined.
+// edited since they were last mined. Those with open samples come last: they are
+// due on every run, and would otherwise use up each run's limit.
 func (m *mining) unminedTagged(ctx context.Context, c *wiki.Client, wikiID string, p *wikitext.Parser) ([]wiki.Revision, error) {
-	var pages []wiki.Revision
+	open := map[int64]bool{}
+	for sample, err := range m.store.Samples(ctx, store.SetFilter{Wikis: []string{wikiID}, Open: true, NoText: true}) {
+		if err != nil {
+			return nil, err
+		}
+		if sample.Open {
+			open[sample.PageID] = true
+		}
+	}
+	var pages, last []wiki.Revision
 	for page, err := range mine.Tagged(ctx, c, p) {
 		if err != nil {
 			return nil, err
@@ -69,11 +86,16 @@ func (m *mining) unminedTagged(ctx context.Context, c *wiki.Client, wikiID strin
 		if err != nil {
 			return nil, err
 		}
-		if m.again || !covered {
+		if open[page.PageID] {
+			last = append(last, page)
+		} else if m.again || !covered {
 			if pages = append(pages, page); len(pages) == m.limit {
 				break
 			}
 		}
+	}
+	if pages = append(pages, last...); m.limit > 0 {
+		pages = pages[:min(len(pages), m.limit)]
 	}
 	return pages, nil
 }

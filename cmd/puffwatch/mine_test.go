@@ -178,3 +178,15 @@ func TestEveryRealHistoryMines(t *testing.T) {
 		t.Errorf("positives are %v, want %v", positives, want)
 	}
 }
+
+func TestMineSaysWhyADumpGivesLittle(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	rev := revisionsXML(9, longAgo, "")[0]
+	u.write("stub.xml", exportXML(pageXML(1, "One", strings.Replace(rev, "<text>", `<text bytes="9" id="1">`, 1))))
+	u.write("latest.xml", exportXML(pageXML(1, "One", strings.Replace(rev, "<text>", "<parentid>8</parentid><text>{{advert}}", 1))))
+	// The absent file makes each run fail, which shows its log.
+	u.refused("found no article with text", "mine", "stub.xml", "absent.xml")
+	u.refused("some histories start midway", "mine", "latest.xml", "absent.xml")
+	u.refused("--limit goes with --tagged", "mine", "latest.xml", "--limit", "5")
+}

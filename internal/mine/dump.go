@@ -33,16 +33,20 @@ type Dump struct {
 // A Tally counts what was mined.
 type Tally struct {
 	Pages, Revisions, Events, Sets int
+	Partial                        int // the pages whose history starts midway
 }
 
 // Count adds one page's findings.
 func (t *Tally) Count(h *History, found store.Mined) {
-	t.Add(Tally{1, len(h.Revisions), len(found.Events), len(found.Sets)})
+	t.Add(Tally{Pages: 1, Revisions: len(h.Revisions), Events: len(found.Events), Sets: len(found.Sets)})
+	if !found.From.IsZero() {
+		t.Partial++
+	}
 }
 
 // Add adds another tally.
 func (t *Tally) Add(o Tally) {
-	*t = Tally{t.Pages + o.Pages, t.Revisions + o.Revisions, t.Events + o.Events, t.Sets + o.Sets}
+	*t = Tally{t.Pages + o.Pages, t.Revisions + o.Revisions, t.Events + o.Events, t.Sets + o.Sets, t.Partial + o.Partial}
 }
 
 // A task is one page on its way through a worker.
