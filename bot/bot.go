@@ -69,7 +69,7 @@ func (b *Bot) run(ctx context.Context) error {
 	}
 
 	g, ctx := errgroup.WithContext(ctx)
-	g.Go(func() error { return b.serve(ctx) })
+	g.Go(func() error { return b.serve(ctx, sites) })
 	g.Go(func() error { return b.watch(ctx, sites) })
 	for _, s := range sites {
 		for _, work := range []func(context.Context, *site){b.learnRedirects, b.workFresh, b.workRetries, b.workVisits, b.workExcerpts, b.harvest} {

@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/puffwatch/puffwatch/internal/web"
 )
 
 // serve answers HTTP requests until ctx ends.
-func (b *Bot) serve(ctx context.Context) error {
+func (b *Bot) serve(ctx context.Context, sites map[string]*site) error {
 	if b.cfg.Listen == "" {
 		return nil
 	}
@@ -22,7 +23,12 @@ func (b *Bot) serve(ctx context.Context) error {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", b.health)
 	mux.Handle("GET /metrics", promhttp.HandlerFor(b.metrics.registry, promhttp.HandlerOpts{}))
-	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second}
+	var served []web.Site
+	for _, w := range b.cfg.Wikis {
+		served = append(served, web.Site{Wiki: w, Client: sites[w.ID].client, Parser: sites[w.ID].parser.Load})
+	}
+	mux.Handle("/", web.New(b.store, b.models, served, b.log))
+	server := web.NewServer(mux)
 	defer context.AfterFunc(ctx, func() { server.Close() })()
 
 	b.log.Info("listening", "address", listener.Addr().String())
