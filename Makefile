@@ -6,7 +6,7 @@ RUNTIME := lib/puffwatch/libonnxruntime.so
 SPARK   := deploy/spark/.venv
 DIST    := puffwatch-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 
-.PHONY: build runtime demo run test lint bench install dist train-env spark-env clean
+.PHONY: build runtime demo run test lint bench install dist retrain train-env spark-env clean
 .DELETE_ON_ERROR:
 
 build: $(RUNTIME)
@@ -44,6 +44,12 @@ lint: train-env spark-env
 
 bench: $(RUNTIME)
 	go test -p 1 -run '^$$' -bench . -timeout 1h ./...
+
+# docs/training.md describes it.
+retrain: build train-env
+	PYTHONPATH=model/train model/train/.venv/bin/python -m puffwatch_train retrain --puffwatch bin/puffwatch \
+		$(if $(CONFIG),--config '$(CONFIG)') $(if $(DATA_DIR),--data-dir '$(DATA_DIR)') \
+		$(if $(MODEL),--model '$(MODEL)') $(if $(WIKI),--wiki '$(WIKI)') $(if $(EPOCHS),--epochs '$(EPOCHS)')
 
 train-env:
 	$(MAKE) -C model/train env

@@ -11,7 +11,7 @@ bin    := .venv/bin
 tool   := $(bin)/python -m puffwatch_train
 corpus  = --data "$(or $(DATA),$(error set DATA to the corpus: a folder with tone/ and articles/))"
 
-.PHONY: env test lint train default measure lock
+.PHONY: env test lint train default measure paper lock
 
 env: .venv/installed
 
@@ -45,6 +45,14 @@ default: env
 
 measure: env
 	$(tool) measure "$(BUNDLE)" $(corpus) --puffwatch "$(PUFFWATCH)" --split $(SPLIT) --record
+
+# SETS is what `puffwatch export sets` wrote, and VECTORS a GloVe or fastText file or a spaCy pipeline.
+ENCODERS ?= bag-of-words averaged-embeddings han sentence-lstm longformer
+paper: env
+	$(if $(VECTORS),$(tool) vectors "$(VECTORS)" ../../build/vectors)
+	$(tool) paper ../../build/paper $(ENCODERS:%=recipes/paper/%.toml) \
+		--sets "$(or $(SETS),$(error set SETS to a file from puffwatch export sets))" \
+		$(if $(VALID_NEG_PRE),--valid-neg-pre "$(VALID_NEG_PRE)") $(if $(HYPERPARTISAN),--hyperpartisan "$(HYPERPARTISAN)")
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 lock:

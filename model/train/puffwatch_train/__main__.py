@@ -14,9 +14,13 @@ from .augment import widened_corpus
 from .bundle import build_bundle, read_manifest, write_manifest
 from .evaluation import measure
 from .paper.corpus import corpus_sets
+from .paper.serving import build_document_bundle
+from .paper.sets import read_sets
 from .paper.tables import write_tables
 from .probe import topic_probe
 from .recipe import read_recipe
+from .retrain.loop import retrain
+from .retrain.service import find_service
 from .samples import paragraph_corpus, read_paragraphs
 from .vectors import convert_vectors
 
@@ -69,6 +73,16 @@ def _paper(args: argparse.Namespace) -> None:
     write_tables(recipes, args.sets, args.valid_neg_pre, args.hyperpartisan, args.seeds, args.out)
 
 
+def _bundle_document(args: argparse.Namespace) -> None:
+    """Export a run of the paper's experiments as a bundle that reads documents whole."""
+    build_document_bundle(training.load(args.run), read_sets(args.sets), args.puffwatch, args.bundle)
+
+
+def _retrain(args: argparse.Namespace) -> None:
+    """Train the bundle in service further on a store, and replace it if the result is better."""
+    print(retrain(args.puffwatch, find_service(args.config, args.data_dir, args.model), args.wiki, args.epochs))
+
+
 ARGUMENTS = {
     "vectors": "a GloVe or fastText text file, or a spaCy pipeline's folder",
     "out": "the folder to write",
@@ -112,6 +126,13 @@ def _parser() -> argparse.ArgumentParser:
     sub.add_argument("--valid-neg-pre", type=Path, help="what `puffwatch export sets --valid-neg-pre` wrote")
     sub.add_argument("--hyperpartisan", type=Path, help="SemEval-2019 task 4, as rows of {text, label, split}")
     sub.add_argument("--seeds", type=int, default=3, help="for each encoder but a transformer")
+    command("bundle-document", _bundle_document, "run", "bundle", "--sets", "--puffwatch")
+    sub = command("retrain", _retrain, "--puffwatch")
+    sub.add_argument("--config", type=Path, help="the daemon's config file")
+    sub.add_argument("--data-dir", type=Path, help="the store's folder, if not the config file's")
+    sub.add_argument("--model", type=Path, help="the folder of the bundle in service, if not the config file's")
+    sub.add_argument("--wiki", default="enwiki", help="the ids, with commas, of wikis in the bundle's language")
+    sub.add_argument("--epochs", type=int, default=2)
     return parser
 
 

@@ -26,7 +26,7 @@ from .recipe import Recipe
 from .samples import is_promotional, read_paragraphs
 from .screen import distil
 from .thresholds import LEVELS, fit_thresholds
-from .weights import WEIGHTS, read_weights
+from .weights import read_weights
 from .wording import fit_wording
 
 Manifest = dict[str, Any]
@@ -90,7 +90,7 @@ def read_network(folder: Path) -> tuple[Recipe, dict[str, torch.Tensor]]:
     manifest = read_manifest(folder)
     if "cuda" not in manifest["encoder"]["graphs"]:
         raise ValueError(f"{folder} holds no BERT in int8: only such a bundle keeps its weights by name")
-    return Recipe(**manifest["training"]["recipe"]), read_weights(folder / WEIGHTS)
+    return Recipe(**manifest["training"]["recipe"]), read_weights(folder / manifest["encoder"]["graphs"]["cpu"][0])
 
 
 def calibrate(reader: Reader, binary: Path, folder: Path, texts: Sequence[str], labels: Sequence[bool]) -> None:

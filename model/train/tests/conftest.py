@@ -6,7 +6,10 @@ from pathlib import Path
 
 import pytest
 import torch
-from transformers import BertConfig, BertModel, BertTokenizer
+from tokenizers import ByteLevelBPETokenizer
+from transformers import BertConfig, BertModel, BertTokenizer, LongformerConfig, LongformerModel, RobertaTokenizer
+
+from puffwatch_train.vectors import convert_vectors
 
 ROOT = Path(__file__).parents[3]
 PLAIN = "the river town was built in has a station school road and north county opened".split()  # noqa: SIM905
@@ -27,6 +30,56 @@ def pretrained(tmp_path_factory):
     )
     BertModel(config).save_pretrained(folder)
     return str(folder)
+
+
+@pytest.fixture(scope="session")
+def longformer(tmp_path_factory):
+    """A tiny Longformer of random weights, with a tokenizer of byte pairs."""
+    folder = tmp_path_factory.mktemp("longformer")
+    pairs = ByteLevelBPETokenizer()
+    reserved = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
+    pairs.train_from_iterator([" ".join(["", *PLAIN, *PUFFERY])], min_frequency=1, special_tokens=reserved)
+    learned = json.loads(pairs.to_str())["model"]
+    RobertaTokenizer(vocab=learned["vocab"], merges=[tuple(m) for m in learned["merges"]]).save_pretrained(folder)
+    torch.manual_seed(0)
+    config = LongformerConfig(
+        vocab_size=len(learned["vocab"]),
+        hidden_size=16,
+        num_hidden_layers=1,
+        num_attention_heads=2,
+        intermediate_size=32,
+        attention_window=8,
+        max_position_embeddings=1026,
+        initializer_range=0.2,
+    )
+    LongformerModel(config).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def vectors(tmp_path_factory):
+    """Random word vectors, converted from GloVe's format."""
+    folder = tmp_path_factory.mktemp("vectors")
+    rng = random.Random(0)
+    lines = [" ".join([word, *(str(rng.gauss(0, 1)) for _ in range(24))]) for word in PLAIN + PUFFERY]
+    (folder / "glove.txt").write_text("\n".join(lines))
+    convert_vectors(folder / "glove.txt", folder, 100)
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def sets(tmp_path_factory):
+    """A file like that of `export sets`, in which four words are all that is promotional."""
+    rng, rows = random.Random(0), []
+    for page, split in enumerate(["train"] * 16 + ["validation", "test"] * 6):
+        for day, role in enumerate(["neg_pre", "pos", "neg_post", "neg_post"], 1):
+            words = PLAIN + PUFFERY * 4 * (role == "pos")
+            text = " ".join(" ".join(rng.choices(words, k=rng.randint(4, 9))) + "." for _ in range(rng.randint(2, 6)))
+            where = {"wiki": "enwiki", "page_id": page, "set_id": page, "timestamp": f"2026-01-0{day}T00:00:00Z"}
+            rows.append(where | {"split": split, "role": role, "source": "made up", "text": text})
+    path = tmp_path_factory.mktemp("sets") / "sets.jsonl"
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
 
 
 @pytest.fixture(scope="session")
@@ -68,6 +121,7 @@ def data(tmp_path_factory):
                     "id": f"{split} {i}",
                     "title": f"{split} {i // 8} {role}",
                     "role": role,
+                    "source": "made up",
                     "text": "\n\n".join(paragraph(role == "tagged") for _ in range(1 + i)),
                 }
                 for i, role in enumerate(["tagged", "matched", "random", "same-title"] * 8)

@@ -1,10 +1,9 @@
 """Arranges the corpus's tagged articles as sample sets, for want of mined ones."""
 
-import json
-import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
+from ..articles import text_rows
 from ..jsonl import Row, read_rows
 
 MATCHES = 5  # untagged articles for each tagged title
@@ -18,7 +17,7 @@ def corpus_sets(data: Path, binary: Path) -> Iterator[Row]:
     """
     for split in ("train", "validation", "test"):
         rows = [row for row in read_rows(data / "articles" / f"{split}.jsonl.gz") if row["role"] != "random"]
-        prose = _prose(binary, rows)
+        prose = {row["id"]: row["prose"] for row in text_rows(binary, rows)}
         matched = [row for row in rows if row["role"] == "matched"]
         positives: dict[str, Row] = {}
         for row in rows:
@@ -42,13 +41,3 @@ def corpus_sets(data: Path, binary: Path) -> Iterator[Row]:
 def _length_ratio(a: Row, b: Row) -> float:
     short, long = sorted([len(a["text"]), len(b["text"])])
     return long / max(1, short)
-
-
-def _prose(binary: Path, rows: Sequence[Row]) -> dict[str, str]:
-    result = subprocess.run(
-        [binary.absolute(), "text", "--jsonl", "-"],
-        input="".join(json.dumps(row) + "\n" for row in rows).encode(),
-        stdout=subprocess.PIPE,
-        check=True,
-    )
-    return {row["id"]: row["prose"] for row in map(json.loads, result.stdout.splitlines())}
