@@ -12,6 +12,7 @@ import (
 	"github.com/puffwatch/puffwatch/internal/setup"
 	"github.com/puffwatch/puffwatch/internal/store"
 	"github.com/puffwatch/puffwatch/internal/tone"
+	"github.com/puffwatch/puffwatch/stream"
 	"github.com/puffwatch/puffwatch/wiki"
 )
 
@@ -23,6 +24,8 @@ type Bot struct {
 	store   *store.Store
 	models  *tone.Service
 	metrics *metrics
+	lease   *lease
+	pulse   pulse
 }
 
 // Open loads the model and opens the store. It does not go online.
@@ -34,18 +37,22 @@ func Open(ctx context.Context, cfg config.Config, log *slog.Logger) (*Bot, error
 	if err != nil {
 		return nil, err
 	}
-	s, err := store.Open(ctx, cfg.DataDir)
+	s, err := setup.Store(ctx, cfg)
 	if err != nil {
 		return nil, errors.Join(err, m.Close())
 	}
-	return &Bot{cfg: cfg, log: log, store: s, models: tone.NewService(m), metrics: newMetrics(s)}, nil
+	b := &Bot{cfg: cfg, log: log, store: s, lease: newLease(s)}
+	b.metrics = newMetrics(b)
+	b.models = tone.NewService(m, b.metrics.scored)
+	return b, nil
 }
 
 // Close releases the store and the model.
 func (b *Bot) Close() error { return errors.Join(b.store.Close(), b.models.Close()) }
 
 // Run watches the configured wikis until ctx ends, and then returns nil. It
-// fails only at the start: later faults are logged and outlasted.
+// fails only at the start: later faults are logged and outlasted. While another
+// daemon works on the same store, it stands by.
 func (b *Bot) Run(ctx context.Context) error {
 	if err := b.run(ctx); ctx.Err() == nil {
 		return err
@@ -64,15 +71,41 @@ func (b *Bot) run(ctx context.Context) error {
 		sites[w.ID], first = s, cmp.Or(first, s.client)
 	}
 
-	if err := b.rescoreListed(ctx); err != nil {
+	feed, err := setup.Stream(b.cfg, b.log)
+	if err != nil {
 		return err
 	}
 
 	g, ctx := errgroup.WithContext(ctx)
 	g.Go(func() error { return b.serve(ctx, sites) })
-	g.Go(func() error { return b.watch(ctx, sites) })
+	g.Go(func() error {
+		for retry := newBackoff(); ; sleep(ctx, retry.NextBackOff(), nil) {
+			b.pulse.start()
+			b.lease.await(ctx, func() { b.log.Info("standing by: the store's lease is held") })
+			err := b.lead(ctx, feed, sites)
+			if ctx.Err() != nil {
+				return b.lease.drop(ctx)
+			}
+			b.log.Warn("work has stopped", "err", err)
+		}
+	})
+	return g.Wait()
+}
+
+// lead does the daemon's work until ctx ends, the lease is lost, or some part cannot start.
+func (b *Bot) lead(ctx context.Context, feed *stream.Client, sites map[string]*site) error {
+	b.pulse.start()
+	if err := b.rescoreListed(ctx); err != nil {
+		return err
+	}
+	g, ctx := errgroup.WithContext(ctx)
+	g.Go(func() error { return b.lease.keep(ctx) })
+	g.Go(func() error { return b.watch(ctx, feed, sites) })
+	g.Go(func() error { b.prune(ctx); return nil })
 	for _, s := range sites {
-		for _, work := range []func(context.Context, *site){b.learnRedirects, b.workFresh, b.workRetries, b.workVisits, b.workExcerpts, b.harvest} {
+		for _, work := range []func(context.Context, *site){
+			b.learnRedirects, b.workFresh, b.workRetries, b.fillGaps, b.workVisits, b.workExcerpts, b.harvest,
+		} {
 			g.Go(func() error { work(ctx, s); return nil })
 		}
 		g.Go(func() error { return b.reportOnSchedule(ctx, s) })

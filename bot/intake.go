@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/puffwatch/puffwatch/internal/setup"
 	"github.com/puffwatch/puffwatch/internal/store"
 	"github.com/puffwatch/puffwatch/stream"
 )
@@ -13,34 +12,46 @@ import (
 // moves past them only this often.
 const advanceEvery = 5 * time.Second
 
+// maxTitle is in bytes: MediaWiki's 255, and room for a namespace.
+const maxTitle = 512
+
 // watch queues the sites' edits from the stream until ctx ends.
-func (b *Bot) watch(ctx context.Context, sites map[string]*site) error {
-	client, err := setup.Stream(b.cfg, b.log)
+func (b *Bot) watch(ctx context.Context, feed *stream.Client, sites map[string]*site) error {
+	stored, err := b.store.Cursor(ctx, feed.URL)
 	if err != nil {
 		return err
 	}
-	from, err := b.store.Cursor(ctx, client.URL)
-	if err != nil {
-		return err
-	}
-	in := &intake{Bot: b, sites: sites}
+	from, in := stream.Cursor(stored), &intake{Bot: b, sites: sites, reached: time.Now()}
 	if from == "" { // so that a kill before the first event loses nothing
-		if err := b.store.Advance(ctx, in.position(stream.Since(time.Now()))); err != nil {
-			return err
-		}
+		err = b.store.Advance(ctx, in.position(stream.Since(in.reached)))
+	} else if left := from.Time(); !left.IsZero() {
+		b.pulse.position.set(left)
+		err = b.noteGap(ctx, sites, left, in.reached)
 	}
-	return client.Run(ctx, stream.Cursor(from), in)
+	if err != nil {
+		return err
+	}
+	return feed.Run(ctx, from, in)
 }
 
 // An intake is the stream's handler.
 type intake struct {
 	*Bot
 	sites    map[string]*site
+	reached  time.Time // no gap before this is unrecorded
 	advanced time.Time
 }
 
 func (in *intake) Event(ctx context.Context, e stream.Event, after stream.Cursor) error {
+	in.pulse.heard.set(time.Now())
+	if err := in.reach(ctx, after.Time()); err != nil {
+		return err
+	}
 	s := in.sites[e.Wiki]
+	if len(e.Title) > maxTitle || e.Log != nil && len(e.Log.Target) > maxTitle {
+		in.Skipped("malformed")
+		return in.advance(ctx, after)
+	}
 	if s != nil && e.Log != nil && (e.Log.Type == "delete" || e.Log.Type == "move") {
 		return in.store.Stir(ctx, e.Wiki, e.Title, in.position(after), arrivals(s, e)...)
 	}
@@ -63,7 +74,25 @@ func (in *intake) Event(ctx context.Context, e stream.Event, after stream.Cursor
 	return nil
 }
 
-func (in *intake) Skipped(reason string) { in.metrics.skipped.WithLabelValues(reason).Inc() }
+// reach follows the stream's time, and records a gap if it has jumped.
+func (in *intake) reach(ctx context.Context, t time.Time) error {
+	in.pulse.position.set(t)
+	if t.After(time.Now().Add(suspectJump)) || !t.After(in.reached) {
+		return nil
+	}
+	if t.Sub(in.reached) > suspectJump {
+		if err := in.noteGap(ctx, in.sites, in.reached, t); err != nil {
+			return err
+		}
+	}
+	in.reached = t
+	return nil
+}
+
+func (in *intake) Skipped(reason string) {
+	in.pulse.heard.set(time.Now())
+	in.metrics.skipped.WithLabelValues(reason).Inc()
+}
 
 // skipReason says why an event is of no interest, or is empty for an edit to a
 // watched page. Bots' edits count: they add and rename tags too.

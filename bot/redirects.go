@@ -2,7 +2,6 @@ package bot
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"github.com/puffwatch/puffwatch/internal/setup"
@@ -12,13 +11,12 @@ import (
 // and daily. Workers wait for the first answer, so that no tag is missed for
 // want of a name; while the wiki is down they could fetch nothing anyway.
 func (b *Bot) learnRedirects(ctx context.Context, s *site) {
-	release := sync.OnceFunc(func() { close(s.learned) })
 	retry := newBackoff()
 	for ctx.Err() == nil {
 		wait := 24 * time.Hour
 		err := b.refreshParser(ctx, s)
 		if !pauses(s.blame(ctx, err)) {
-			release()
+			s.learnedOnce.Do(func() { close(s.learned) })
 		}
 		if err == nil {
 			retry.Reset()

@@ -28,7 +28,7 @@ func (b *Bot) Publish(ctx context.Context, wikiID string) error {
 	if err != nil {
 		return err
 	}
-	return b.report(ctx, s)
+	return b.report(ctx, s, context.Cause)
 }
 
 func (b *Bot) reportOnSchedule(ctx context.Context, s *site) error {
@@ -42,7 +42,7 @@ func (b *Bot) reportOnSchedule(ctx context.Context, s *site) error {
 	}
 	s.awaitRedirects(ctx)
 	due.Run(ctx, last, s.log, func() {
-		switch err := b.report(ctx, s); {
+		switch err := b.report(ctx, s, b.lease.renew); {
 		case err == nil || ctx.Err() != nil:
 		case errors.Is(err, report.ErrSwitchedOff) || errors.Is(err, report.ErrBlocked) || errors.Is(err, report.ErrExcluded):
 			s.log.Warn("standing down", "reason", err)
@@ -64,8 +64,9 @@ func (b *Bot) purgeOldest(ctx context.Context, s *site) error {
 	return err
 }
 
-// report reads new verdicts, rechecks the listed rows, and posts them if the site publishes.
-func (b *Bot) report(ctx context.Context, s *site) error {
+// report reads new verdicts, rechecks the listed rows, and posts them if the site
+// publishes. permit has the last word before it does.
+func (b *Bot) report(ctx context.Context, s *site, permit func(context.Context) error) error {
 	var verdictsErr error
 	if s.Publish {
 		if err := b.readVerdicts(ctx, s); err != nil { // which need not hold up the rows
@@ -77,14 +78,14 @@ func (b *Bot) report(ctx context.Context, s *site) error {
 		return errors.Join(verdictsErr, fmt.Errorf("recheck the listed pages: %w", err))
 	}
 	if s.Publish {
-		if err := b.post(ctx, s, r); err != nil {
+		if err := b.post(ctx, s, r, permit); err != nil {
 			return errors.Join(verdictsErr, err)
 		}
 	}
 	return errors.Join(verdictsErr, b.store.SetReportedAt(ctx, s.ID, time.Now()))
 }
 
-func (b *Bot) post(ctx context.Context, s *site, r report.Report) (err error) {
+func (b *Bot) post(ctx context.Context, s *site, r report.Report, permit func(context.Context) error) (err error) {
 	judge, done := b.models.Borrow()
 	r.Model = judge.Model().ID()
 	done()
@@ -96,6 +97,9 @@ func (b *Bot) post(ctx context.Context, s *site, r report.Report) (err error) {
 		return err
 	}
 	if err := b.store.Posting(ctx, s.ID, r.Rows()); err != nil {
+		return err
+	}
+	if err := permit(ctx); err != nil {
 		return err
 	}
 	edits, err := p.Publish(ctx, r)

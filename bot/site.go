@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -29,9 +30,10 @@ type site struct {
 	log    *slog.Logger
 	client *wiki.Client // nil when offline
 
-	parser  atomic.Pointer[wikitext.Parser] // knows the wiki's template redirects
-	learned chan struct{}                   // closed once the wiki has been asked for them
-	queued  chan struct{}                   // signalled when the queue gains a row
+	parser      atomic.Pointer[wikitext.Parser] // knows the wiki's template redirects
+	learnedOnce sync.Once
+	learned     chan struct{} // closed once the wiki has been asked for them
+	queued      chan struct{} // signalled when the queue gains a row
 }
 
 // offlineSite returns a site that knows the template redirects last stored.
@@ -57,7 +59,10 @@ func (b *Bot) onlineSite(ctx context.Context, w config.Wiki, paceWith *wiki.Clie
 	if w.Publish {
 		connect = setup.Writer
 	}
-	client, err := connect(b.cfg, w, b.log, setup.PaceWith(paceWith))
+	client, err := connect(b.cfg, w, b.log, func(o *wiki.Options) {
+		o.PaceWith = paceWith
+		o.Observe = func(result string) { b.metrics.requests.WithLabelValues(w.ID, result).Inc() }
+	})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", w.ID, err)
 	}

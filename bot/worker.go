@@ -56,6 +56,7 @@ func (b *Bot) handle(ctx context.Context, s *site, jobs []store.Job) error {
 		if err != nil {
 			return err
 		}
+		b.pulse.worked.set(time.Now())
 	}
 	return nil
 }
@@ -72,6 +73,10 @@ func (b *Bot) attempt(ctx context.Context, s *site, job store.Job, fetched *batc
 		return err
 	}
 	b.metrics.processed.WithLabelValues(s.ID).Inc()
+	b.metrics.delay.Observe(job.Waited().Seconds())
+	if r.Model != "" {
+		b.metrics.scores.WithLabelValues(s.ID).Observe(r.Score.Score)
+	}
 	s.log.Debug("processed", "title", r.Title, "rev", r.RevID, "score", r.Score.Score)
 	for _, e := range r.Events {
 		b.metrics.tagEvents.WithLabelValues(s.ID, string(e.Action)).Inc()

@@ -15,19 +15,32 @@ type Config struct {
 	// Contact is the operator's email address or URL. It goes into the
 	// User-Agent, and anything that goes online requires it.
 	Contact string `toml:"contact"`
-	// DataDir is the folder of the store.
+	// DataDir is the folder of the SQLite store.
 	DataDir string `toml:"data_dir"`
 	// Listen is the address of the HTTP server. Empty turns the server off.
 	Listen string `toml:"listen"`
+	// RetentionDays is how long scores and page states are kept. Zero is for ever.
+	RetentionDays int `toml:"retention_days"`
 
-	Stream Stream `toml:"stream"`
-	Model  Model  `toml:"model"`
-	Wikis  []Wiki `toml:"wikis"`
+	Database Database `toml:"database"`
+	Stream   Stream   `toml:"stream"`
+	Model    Model    `toml:"model"`
+	Wikis    []Wiki   `toml:"wikis"`
+}
+
+// Database chooses the store. The zero value is SQLite in DataDir, or on
+// Toolforge the tool's own ToolsDB. See [LoadDatabasePassword] for the secret.
+type Database struct {
+	Driver  string `toml:"driver"`  // sqlite or mariadb; any other key here implies mariadb
+	Address string `toml:"address"` // host:port
+	Name    string `toml:"name"`
+	User    string `toml:"user"`
 }
 
 // Stream locates the feed of recent changes.
 type Stream struct {
-	URL string `toml:"url"`
+	URL         string `toml:"url"`
+	IdleSeconds int    `toml:"idle_seconds"` // of silence before it reconnects
 }
 
 // Model chooses the bundle and where it runs. The zero value is the embedded
@@ -85,10 +98,11 @@ func (l Lists) Get(name string) List { return *cmp.Or(l.byName()[name], new(List
 // Default returns settings that watch English Wikipedia, read-only.
 func Default() Config {
 	return Config{
-		DataDir: "data",
-		Listen:  "127.0.0.1:8080",
-		Stream:  Stream{URL: "https://stream.wikimedia.org/v2/stream/recentchange"},
-		Wikis:   []Wiki{Wiki{ID: "enwiki"}.withDefaults()},
+		DataDir:       "data",
+		Listen:        "127.0.0.1:8080",
+		Stream:        Stream{URL: "https://stream.wikimedia.org/v2/stream/recentchange", IdleSeconds: 60},
+		RetentionDays: 30,
+		Wikis:         []Wiki{Wiki{ID: "enwiki"}.withDefaults()},
 	}
 }
 

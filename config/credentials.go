@@ -11,6 +11,7 @@ import (
 
 const (
 	passwordVariable = "PUFFWATCH_PASSWORD"
+	databaseVariable = "PUFFWATCH_DATABASE_PASSWORD"
 	tokenVariable    = "PUFFWATCH_OAUTH_TOKEN"
 )
 
@@ -52,6 +53,10 @@ func LoadCredentials() (Credentials, error) {
 	}
 	return Credentials{Password: password, OAuthToken: token}, nil
 }
+
+// LoadDatabasePassword reads PUFFWATCH_DATABASE_PASSWORD, or the file that it names
+// with the suffix _FILE. It is empty if neither is set.
+func LoadDatabasePassword() (Secret, error) { return readSecret(databaseVariable) }
 
 func readSecret(variable string) (Secret, error) {
 	value, path := os.Getenv(variable), os.Getenv(variable+"_FILE")

@@ -68,10 +68,10 @@ func explain(path string, err error) error {
 func cureUnknown(key []string) string {
 	name := key[len(key)-1]
 	if strings.Contains(name, "password") || strings.Contains(name, "token") {
-		return "secrets stay out of this file; set " + passwordVariable + " or " + tokenVariable
+		return "secrets stay out of this file; set " + passwordVariable + ", " + tokenVariable + " or " + databaseVariable
 	}
 	for _, home := range []struct{ table, place string }{
-		{"", "above the first [table]"}, {"stream", "under [stream]"}, {"model", "under [model]"}, {"wikis", "under [[wikis]]"},
+		{"", "above the first [table]"}, {"database", "under [database]"}, {"stream", "under [stream]"}, {"model", "under [model]"}, {"wikis", "under [[wikis]]"},
 		{"wikis lists edits", "under a table such as [wikis.lists.edits]"},
 	} {
 		if slices.Contains(keysOf(typeAt(strings.Fields(home.table))), name) {

@@ -59,6 +59,11 @@ func (c Config) problems() []problem {
 	v.require("data_dir", c.DataDir != "", "is empty: name a folder")
 	v.check("listen", checkAddress(c.Listen))
 	v.check("stream.url", checkURL(c.Stream.URL, Default().Stream.URL))
+	v.require("stream.idle_seconds", 1 <= c.Stream.IdleSeconds && c.Stream.IdleSeconds <= 1e6, "is out of range: use 1 to 1000000")
+	v.require("retention_days", c.RetentionDays == 0 || 8 <= c.RetentionDays && c.RetentionDays <= 36500,
+		"is out of range: use 8 to 36500, so that reverts are seen, or 0 to keep everything")
+	v.require("database.driver", slices.Contains([]string{"", "sqlite", "mariadb"}, c.Database.Driver), "%q is not known: use sqlite or mariadb", c.Database.Driver)
+	v.require("database.address", !strings.ContainsAny(c.Database.Address, "@/"), `holds more than a host and port: write it like "db.example.org:3306"`)
 	v.require("model.provider", slices.Contains([]string{"", "auto", "cpu", "cuda"}, c.Model.Provider), "%q is not known: use auto, cpu or cuda", c.Model.Provider)
 	v.require("model.threads", c.Model.Threads >= 0, "is negative: use 0 to follow the CPU quota")
 	v.require("wikis", len(c.Wikis) > 0, "is empty: add a [[wikis]] table")

@@ -40,6 +40,10 @@ type Options struct {
 	// the first wiki's client to the others.
 	PaceWith *Client
 
+	// Observe, if it is set, is told how each request ended: "ok", the code of
+	// the API's refusal, "http_" and a status, or "network".
+	Observe func(result string)
+
 	// Logger defaults to [slog.Default].
 	Logger *slog.Logger
 }
@@ -54,6 +58,7 @@ type Client struct {
 	userAgent string
 	transport http.RoundTripper
 	pace      *pacer
+	observe   func(result string) // may be nil
 	auth      *auth
 	log       *slog.Logger
 }
@@ -86,6 +91,7 @@ func New(o Options) (*Client, error) {
 		userAgent: o.UserAgent,
 		transport: http.DefaultTransport,
 		pace:      pace,
+		observe:   o.Observe,
 		auth:      newAuth(o),
 		log:       cmp.Or(o.Logger, slog.Default()),
 	}, nil

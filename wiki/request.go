@@ -2,6 +2,7 @@ package wiki
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -58,13 +59,25 @@ func (c *Client) send(ctx context.Context, s *session, params url.Values) (*resp
 	}
 	resp, err := client.Do(req)
 	if err != nil {
+		c.report("network")
 		return nil, c.networkError(ctx, err)
 	}
 	defer resp.Body.Close()
 
 	r, err := c.decode(ctx, resp)
 	c.pace.pause(pauseAfter(resp, code(err)))
+	if err == nil {
+		c.report("ok")
+	} else {
+		c.report(cmp.Or(code(err), "http_"+strconv.Itoa(resp.StatusCode)))
+	}
 	return r, err
+}
+
+func (c *Client) report(result string) {
+	if c.observe != nil {
+		c.observe(result)
+	}
 }
 
 func (c *Client) newRequest(ctx context.Context, s *session, params url.Values) (*http.Request, error) {

@@ -14,7 +14,6 @@ import (
 	"github.com/puffwatch/puffwatch/config"
 	"github.com/puffwatch/puffwatch/internal/report"
 	"github.com/puffwatch/puffwatch/internal/setup"
-	"github.com/puffwatch/puffwatch/internal/store"
 	"github.com/puffwatch/puffwatch/wiki"
 )
 
@@ -102,13 +101,13 @@ func (d *doctor) print(status, name string, detail any) {
 }
 
 func (d *doctor) checkStore(ctx context.Context) (finding, error) {
-	s, err := store.Open(ctx, d.cfg.DataDir)
+	s, err := setup.Store(ctx, d.cfg)
 	if err != nil {
 		return "", err
 	}
 	defer s.Close()
-	waiting, aside, err := s.Depth(ctx)
-	return fmt.Sprintf("%s: %d revisions queued, %d set aside", d.cfg.DataDir, waiting, aside), err
+	status, err := s.Status(ctx)
+	return fmt.Sprintf("%s: %d revisions queued, %d set aside", s, status.Waiting, status.Aside), err
 }
 
 func (d *doctor) checkModel(ctx context.Context) (finding, error) {

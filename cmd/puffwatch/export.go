@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/puffwatch/puffwatch/internal/outdir"
+	"github.com/puffwatch/puffwatch/internal/setup"
 	"github.com/puffwatch/puffwatch/internal/store"
 )
 
@@ -35,6 +36,7 @@ func (a *app) exportCommand() *cobra.Command {
 		a.exportPassages(),
 		exportOf(a, "verdicts", "What patrollers said of the report's rows", (*store.Store).Verdicts),
 		exportOf(a, "set-aside", "The revisions that were given up on, and why", (*store.Store).Aside),
+		exportOf(a, "gaps", "The spans of time whose edits are missing, and why", (*store.Store).Gaps),
 	)
 	return cmd
 }
@@ -92,7 +94,7 @@ func (e *export[T]) check() error {
 	if (e.format == "parquet") != (e.out != "") {
 		return errors.New("--format parquet and --out DIR go together; JSON Lines go to standard output")
 	}
-	if files, _ := os.ReadDir(e.out); len(files) > 0 && !store.Exists(e.cfg.DataDir) {
+	if files, _ := os.ReadDir(e.out); len(files) > 0 && setup.StoreMissing(e.cfg) {
 		return fmt.Errorf("no store in %s, so %s is left as it is: name the store's folder with --data-dir", e.cfg.DataDir, e.out)
 	}
 	return nil

@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/puffwatch/puffwatch/config"
+	"github.com/puffwatch/puffwatch/internal/setup"
 	"github.com/puffwatch/puffwatch/internal/store"
 )
 
@@ -34,7 +35,7 @@ type app struct {
 	log *slog.Logger
 
 	configFile, dataDir, contact string
-	verbose                      bool
+	verbose, logJSON             bool
 }
 
 func newApp() *app { return &app{cfg: config.Default()} }
@@ -52,9 +53,10 @@ func (a *app) command() *cobra.Command {
 	})
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.configFile, "config", os.Getenv("PUFFWATCH_CONFIG"), "read settings from this TOML `file` (or set PUFFWATCH_CONFIG)")
-	flags.StringVar(&a.dataDir, "data-dir", "", "keep the store in this `folder`, in place of data_dir")
+	flags.StringVar(&a.dataDir, "data-dir", "", "use the SQLite store in this `folder`, in place of the configured one")
 	flags.StringVar(&a.contact, "contact", "", "your email `address` or URL for the User-Agent, in place of contact")
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "log more")
+	flags.BoolVar(&a.logJSON, "log-json", false, "log JSON objects, in place of key=value pairs")
 	root.AddCommand(
 		a.runCommand(),
 		a.replayCommand(),
@@ -66,6 +68,8 @@ func (a *app) command() *cobra.Command {
 		a.statsCommand(),
 		a.validateCommand(),
 		a.reportCommand(),
+		a.backupCommand(),
+		a.restoreCommand(),
 		a.doctorCommand(),
 		versionCommand(),
 	)
@@ -79,12 +83,17 @@ func (a *app) load() (err error) {
 		level = slog.LevelDebug
 	}
 	a.log = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
+	if a.logJSON {
+		a.log = slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
+	}
 	if a.configFile != "" {
 		if a.cfg, err = config.Load(a.configFile); err != nil {
 			return err
 		}
 	}
-	a.cfg.DataDir = cmp.Or(a.dataDir, a.cfg.DataDir)
+	if a.dataDir != "" {
+		a.cfg.DataDir, a.cfg.Database.Driver = a.dataDir, "sqlite"
+	}
 	a.cfg.Contact = cmp.Or(a.contact, a.cfg.Contact)
 	return a.cfg.Validate()
 }
@@ -101,15 +110,15 @@ func (a *app) wiki(id string) (config.Wiki, error) {
 // withStore calls do with the store. Where there is none, do gets an empty one,
 // and none is left behind: a mistyped folder deserves a warning, not a new store.
 func (a *app) withStore(ctx context.Context, do func(*store.Store) error) (err error) {
-	dir := a.cfg.DataDir
-	if !store.Exists(dir) {
-		a.log.Warn("no store here yet: start one with run or replay, or name its folder with --data-dir", "data_dir", dir)
-		if dir, err = os.MkdirTemp("", "puffwatch"); err != nil {
+	cfg := a.cfg
+	if setup.StoreMissing(cfg) {
+		a.log.Warn("no store here yet: start one with run or replay, or name its folder with --data-dir", "data_dir", cfg.DataDir)
+		if cfg.DataDir, err = os.MkdirTemp("", "puffwatch"); err != nil {
 			return err
 		}
-		defer os.RemoveAll(dir)
+		defer os.RemoveAll(cfg.DataDir)
 	}
-	s, err := store.Open(ctx, dir)
+	s, err := setup.Store(ctx, cfg)
 	if err != nil {
 		return err
 	}

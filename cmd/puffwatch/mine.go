@@ -10,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/puffwatch/puffwatch/internal/mine"
+	"github.com/puffwatch/puffwatch/internal/setup"
 	"github.com/puffwatch/puffwatch/internal/store"
 )
 
@@ -54,7 +55,7 @@ same command goes on where it left off.`,
 }
 
 func (m *mining) run(ctx context.Context, dumps []string) (err error) {
-	if m.store, err = store.Open(ctx, m.cfg.DataDir); err != nil {
+	if m.store, err = setup.Store(ctx, m.cfg); err != nil {
 		return err
 	}
 	defer m.store.Close()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/puffwatch/puffwatch/bot"
 	"github.com/puffwatch/puffwatch/internal/report"
+	"github.com/puffwatch/puffwatch/internal/setup"
 	"github.com/puffwatch/puffwatch/internal/store"
 )
 
@@ -79,7 +80,7 @@ func (a *app) publishReports(ctx context.Context, wikis []string) error {
 	if len(wikis) == 0 {
 		return errors.New("no wiki has a report_page: set one in its [[wikis]] table")
 	}
-	if !store.Exists(a.cfg.DataDir) { // posting would empty the page
+	if setup.StoreMissing(a.cfg) { // posting would empty the page
 		return fmt.Errorf("%s holds no store: name the daemon's folder with --data-dir", a.cfg.DataDir)
 	}
 	b, err := bot.Open(ctx, a.cfg, a.log)

@@ -76,7 +76,7 @@ func (a *app) queueBacklog(ctx context.Context, w config.Wiki, f scanFlags) (int
 	if err != nil {
 		return 0, err
 	}
-	s, err := store.Open(ctx, a.cfg.DataDir)
+	s, err := setup.Store(ctx, a.cfg)
 	if err != nil {
 		return 0, err
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"time"
 
 	"github.com/puffwatch/puffwatch/config"
 	"github.com/puffwatch/puffwatch/model"
@@ -35,14 +36,11 @@ func Stream(cfg config.Config, log *slog.Logger) (*stream.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &stream.Client{URL: cfg.Stream.URL, UserAgent: agent, Logger: log}, nil
+	return &stream.Client{URL: cfg.Stream.URL, UserAgent: agent, IdleTimeout: time.Duration(cfg.Stream.IdleSeconds) * time.Second, Logger: log}, nil
 }
 
 // An Option adjusts a wiki's client.
 type Option func(*wiki.Options)
-
-// PaceWith has a client share another's rate limit, unless that is nil.
-func PaceWith(c *wiki.Client) Option { return func(o *wiki.Options) { o.PaceWith = c } }
 
 // Reader returns a client that reads w. It logs in, for the higher rate limit,
 // only if both a username and a secret are set.

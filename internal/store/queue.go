@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"iter"
 	"time"
 )
@@ -15,34 +16,40 @@ type Job struct {
 	Time     time.Time `json:"timestamp"`
 	Attempts int       `json:"attempts"` // that failed
 	Reason   string    `json:"reason"`   // of the last failure
+
+	due sql.NullInt64
 }
 
-const jobColumns = `wiki, title, rev_id, parent_id, edited_at, attempts, reason`
+// Waited returns how long ago the job fell due.
+func (j Job) Waited() time.Duration { return time.Since(time.UnixMilli(j.due.Int64)) }
+
+const jobColumns = `wiki, title, rev_id, parent_id, edited_at, attempts, reason, due_ms`
 
 func jobFields(j *Job) []any {
-	return []any{&j.Wiki, &j.Title, &j.RevID, &j.ParentID, unix{&j.Time}, &j.Attempts, &j.Reason}
+	return []any{&j.Wiki, &j.Title, &j.RevID, &j.ParentID, unix{&j.Time}, &j.Attempts, &j.Reason, &j.due}
 }
 
 // Enqueue adds a job and moves the stream's cursor past it, both or neither.
 // For a revision that is already queued or processed, added is false.
 func (s *Store) Enqueue(ctx context.Context, j Job, after Position) (added bool, err error) {
 	err = s.write(ctx, "queue revision", func(tx conn) error {
-		known, err := exists(ctx, tx, `
-			SELECT 1 FROM queue WHERE wiki = ? AND rev_id = ? UNION ALL
-			SELECT 1 FROM revisions WHERE wiki = ? AND rev_id = ? AND compared = TRUE`, j.Wiki, j.RevID, j.Wiki, j.RevID)
-		if err != nil {
+		if added, err = enqueue(ctx, tx, j); err != nil {
 			return err
-		}
-		if added = !known; added {
-			err := exec(ctx, tx, `INSERT INTO queue (`+jobColumns+`, due_ms) VALUES (?, ?, ?, ?, ?, 0, '', ?)`,
-				j.Wiki, j.Title, j.RevID, j.ParentID, j.Time.Unix(), time.Now().UnixMilli())
-			if err != nil {
-				return err
-			}
 		}
 		return advance(ctx, tx, after)
 	})
 	return added, err
+}
+
+func enqueue(ctx context.Context, tx conn, j Job) (added bool, err error) {
+	known, err := exists(ctx, tx, `
+		SELECT 1 FROM queue WHERE wiki = ? AND rev_id = ? UNION ALL
+		SELECT 1 FROM revisions WHERE wiki = ? AND rev_id = ? AND compared = TRUE`, j.Wiki, j.RevID, j.Wiki, j.RevID)
+	if known || err != nil {
+		return false, err
+	}
+	return true, exec(ctx, tx, `INSERT INTO queue (`+jobColumns+`) VALUES (?, ?, ?, ?, ?, 0, '', ?)`,
+		j.Wiki, j.Title, j.RevID, j.ParentID, j.Time.Unix(), time.Now().UnixMilli())
 }
 
 // Fresh returns up to limit of a wiki's jobs that have never failed, oldest first.
@@ -85,12 +92,6 @@ func (s *Store) Revive(ctx context.Context) error {
 	return s.write(ctx, "requeue revisions", func(tx conn) error {
 		return exec(ctx, tx, `UPDATE queue SET attempts = 0, due_ms = ? WHERE due_ms IS NULL`, time.Now().UnixMilli())
 	})
-}
-
-// Depth counts the jobs that are waiting and those that were set aside.
-func (s *Store) Depth(ctx context.Context) (waiting, aside int, err error) {
-	err = s.db.QueryRowContext(ctx, `SELECT COUNT(due_ms), COUNT(*) - COUNT(due_ms) FROM queue`).Scan(&waiting, &aside)
-	return waiting, aside, err
 }
 
 // Drop takes a job out of the queue with no result.

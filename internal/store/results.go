@@ -80,8 +80,8 @@ func save(ctx context.Context, tx conn, r Result) error {
 	if done { // but perhaps by another model
 		return exec(ctx, tx, `UPDATE revisions SET score = ?, model = ? WHERE wiki = ? AND rev_id = ?`, r.Score.Score, r.Model, r.Wiki, r.RevID)
 	}
-	err = exec(ctx, tx, `REPLACE INTO revisions (`+refColumns+`, sha1, parent_sha1, score, model, compared) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		r.values(r.SHA1, r.ParentSHA1, r.Score.Score, r.Model, !r.Visited)...)
+	err = exec(ctx, tx, `REPLACE INTO revisions (`+refColumns+`, sha1, parent_sha1, score, model, compared, stored_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		r.values(r.SHA1, r.ParentSHA1, r.Score.Score, r.Model, !r.Visited, time.Now().Unix())...)
 	if err != nil {
 		return err
 	}

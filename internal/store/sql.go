@@ -21,7 +21,13 @@ func (s *Store) write(ctx context.Context, what string, fn func(tx conn) error) 
 	tx, err := s.db.BeginTx(ctx, nil)
 	if err == nil {
 		defer tx.Rollback() //nolint:errcheck // a no-op after Commit
-		if err = fn(&transaction{Tx: tx}); err == nil {
+		if s.dialect.lock != "" {
+			err = exec(ctx, tx, s.dialect.lock)
+		}
+		if err == nil {
+			err = fn(&transaction{Tx: tx})
+		}
+		if err == nil {
 			err = tx.Commit()
 		}
 	}

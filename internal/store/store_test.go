@@ -1,11 +1,8 @@
 package store_test
 
 import (
-	"database/sql"
 	"errors"
 	"iter"
-	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -13,13 +10,6 @@ import (
 	"github.com/puffwatch/puffwatch/internal/store"
 	"github.com/puffwatch/puffwatch/internal/wikitext"
 )
-
-func open(t *testing.T) *store.Store {
-	t.Helper()
-	s := must(store.Open(t.Context(), filepath.Join(t.TempDir(), "a folder?#%")))
-	t.Cleanup(func() { s.Close() })
-	return s
-}
 
 func check(err error) {
 	if err != nil {
@@ -50,7 +40,7 @@ func save(t *testing.T, s *store.Store, results ...store.Result) {
 	check(s.Save(t.Context(), must(s.Page(t.Context(), "w", 1)), results...))
 }
 
-func TestARevisionIsQueuedAndStoredOnce(t *testing.T) {
+func testARevisionIsQueuedAndStoredOnce(t *testing.T, open opener) {
 	s, ctx := open(t), t.Context()
 	job := store.Job{Wiki: "w", RevID: 1 << 33}
 	enqueue := func(cursor string) bool {
@@ -72,7 +62,7 @@ func TestARevisionIsQueuedAndStoredOnce(t *testing.T) {
 	}
 }
 
-func TestAFailingJobWaitsAndIsSetAside(t *testing.T) {
+func testAFailingJobWaitsAndIsSetAside(t *testing.T, open opener) {
 	s, ctx := open(t), t.Context()
 	job := store.Job{Wiki: "w", RevID: 1}
 	must(s.Enqueue(ctx, job, store.Position{}))
@@ -97,7 +87,7 @@ func TestAFailingJobWaitsAndIsSetAside(t *testing.T) {
 	expect("revived", 1, 0, 0)
 }
 
-func TestAVisitDoesNotKeepAnEditFromTheQueue(t *testing.T) {
+func testAVisitDoesNotKeepAnEditFromTheQueue(t *testing.T, open opener) {
 	s, visited := open(t), result(1, "a", "")
 	visited.Visited = true
 	if save(t, s, visited); !must(s.Enqueue(t.Context(), store.Job{Wiki: "w", RevID: 1}, store.Position{})) {
@@ -108,7 +98,7 @@ func TestAVisitDoesNotKeepAnEditFromTheQueue(t *testing.T) {
 	}
 }
 
-func TestAPageThatChangedMeanwhileIsNotOverwritten(t *testing.T) {
+func testAPageThatChangedMeanwhileIsNotOverwritten(t *testing.T, open opener) {
 	s, ctx := open(t), t.Context()
 	first, second := must(s.Page(ctx, "w", 1)), must(s.Page(ctx, "w", 1))
 	check(s.SavePage(ctx, first))
@@ -117,7 +107,7 @@ func TestAPageThatChangedMeanwhileIsNotOverwritten(t *testing.T) {
 	}
 }
 
-func TestABacklogWaitsBehindLiveEdits(t *testing.T) {
+func testABacklogWaitsBehindLiveEdits(t *testing.T, open opener) {
 	s, ctx := open(t), t.Context()
 	check(s.AddVisits(ctx, store.Visit{Wiki: "w", PageID: 1, Backlog: true}, store.Visit{Wiki: "w", PageID: 2}))
 	if visits := must(s.Visits(ctx, "w", 9)); len(visits) != 2 || visits[0].PageID != 2 {
@@ -129,7 +119,7 @@ func TestABacklogWaitsBehindLiveEdits(t *testing.T) {
 	}
 }
 
-func TestARevertToAnUnseenParentMarksTheTagEvent(t *testing.T) {
+func testARevertToAnUnseenParentMarksTheTagEvent(t *testing.T, open opener) {
 	tagging, revert := result(2, "b", "a"), result(3, "a", "b")
 	tagging.Events = []history.TagEvent{{Tag: wikitext.Tag{Kind: wikitext.Advert, Scope: wikitext.Article}, Action: history.Added, Copies: 1}}
 	for _, order := range [][]store.Result{{tagging, revert}, {revert, tagging}} {
@@ -140,16 +130,5 @@ func TestARevertToAnUnseenParentMarksTheTagEvent(t *testing.T) {
 		if events := all(s.TagEvents(t.Context())); len(events) != 1 || !events[0].Reverted {
 			t.Errorf("first saving %d: events are %+v", order[0].RevID, events)
 		}
-	}
-}
-
-func TestANewerStoreIsRefused(t *testing.T) {
-	dir := t.TempDir()
-	check(must(store.Open(t.Context(), dir)).Close())
-	db := must(sql.Open("sqlite3", filepath.Join(dir, "puffwatch.db")))
-	defer db.Close()
-	must(db.ExecContext(t.Context(), `INSERT INTO migrations (version_id, is_applied) VALUES (999, 1)`))
-	if _, err := store.Open(t.Context(), dir); err == nil || !strings.Contains(err.Error(), "upgrade puffwatch") {
-		t.Errorf("got %v", err)
 	}
 }

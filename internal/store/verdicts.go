@@ -33,6 +33,9 @@ func (s *Store) VerdictsRead(ctx context.Context, wiki string) (int64, error) {
 // stands, and whoever puts the line back does not become its author.
 func (s *Store) ApplyVerdicts(ctx context.Context, e VerdictEdit) (ignored int, err error) {
 	err = s.write(ctx, "store verdicts", func(tx conn) error {
+		if last, err := get[int64](ctx, tx, "verdicts:"+e.Wiki); last >= e.RevID || err != nil { // another process applied it
+			return err
+		}
 		for _, m := range e.Removed {
 			if err := removeMark(ctx, tx, e, m); err != nil {
 				return err

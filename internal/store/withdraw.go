@@ -62,14 +62,14 @@ func purge(ctx context.Context, tx conn, wiki string, page, rev int64) error {
 			WHERE wiki = ? AND page_id = ? AND cleaned_rev = ?`, wiki, page, rev))
 }
 
-// scrub empties the write-ahead log if text has been purged, since it still holds
+// scrub empties the database's log if text has been purged, since it still holds
 // that text. A long read can prevent it, and then the next call tries again.
 func (s *Store) scrub(ctx context.Context, purged bool) error {
-	if !s.unscrubbed.Swap(false) && !purged {
+	if s.dialect.scrub == "" || !s.unscrubbed.Swap(false) && !purged {
 		return nil
 	}
 	var busy bool
-	err := s.db.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, new(int), new(int))
+	err := s.db.QueryRowContext(ctx, s.dialect.scrub).Scan(&busy, new(int), new(int))
 	if busy || err != nil {
 		s.unscrubbed.Store(true)
 	}

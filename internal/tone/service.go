@@ -15,7 +15,11 @@ type Service struct {
 }
 
 // NewService puts a model in service. The Service closes it.
-func NewService(m *model.Model) *Service { return &Service{judge: New(m), users: new(sync.WaitGroup)} }
+func NewService(m *model.Model, observe Observer) *Service {
+	s := &Service{judge: New(m), users: new(sync.WaitGroup)}
+	s.judge.observe = observe
+	return s
+}
 
 // Borrow returns the Judge in service, which stays usable until done is called.
 func (s *Service) Borrow() (j *Judge, done func()) {
@@ -31,6 +35,7 @@ func (s *Service) Replace(m *model.Model) error {
 	s.mu.Lock()
 	old, users := s.judge, s.users
 	s.judge, s.users = New(m), new(sync.WaitGroup)
+	s.judge.observe = old.observe
 	s.mu.Unlock()
 	users.Wait()
 	return old.model.Close()

@@ -10,6 +10,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -47,7 +48,13 @@ func (a Assessment) Worst() Passage {
 type Judge struct {
 	model *model.Model
 	cache *lru.Cache[[sha256.Size]byte, float64]
+
+	observe Observer // may be nil
 }
+
+// An Observer is told of each call for scores: how many the cache had, how many
+// the model gave, and how long that took.
+type Observer func(cached, fresh int, took time.Duration)
 
 // New returns a Judge with an empty cache.
 func New(m *model.Model) *Judge {
@@ -69,9 +76,13 @@ func (j *Judge) Scores(ctx context.Context, texts ...string) ([]float64, error) 
 			unseen, unseenTexts = append(unseen, i), append(unseenTexts, text)
 		}
 	}
+	start := time.Now()
 	fresh, err := j.model.Score(ctx, unseenTexts)
 	if err != nil {
 		return nil, fmt.Errorf("score passages: %w", err)
+	}
+	if j.observe != nil {
+		j.observe(len(texts)-len(fresh), len(fresh), time.Since(start))
 	}
 	for n, i := range unseen {
 		scores[i] = fresh[n]

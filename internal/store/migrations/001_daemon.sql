@@ -1,13 +1,13 @@
 -- +goose Up
 
 -- Small values by name: stream cursors, template redirects, times of jobs.
-CREATE TABLE state (
+CREATE TABLE IF NOT EXISTS state (
     name  VARCHAR(512) NOT NULL PRIMARY KEY,
     value MEDIUMTEXT   NOT NULL
 );
 
 -- Revisions that wait to be processed, and those that were set aside.
-CREATE TABLE queue (
+CREATE TABLE IF NOT EXISTS queue (
     wiki      VARCHAR(64)  NOT NULL,
     rev_id    BIGINT       NOT NULL,
     parent_id BIGINT       NOT NULL,
@@ -18,10 +18,10 @@ CREATE TABLE queue (
     reason    TEXT         NOT NULL, -- of the last failure
     PRIMARY KEY (wiki, rev_id)
 );
-CREATE INDEX queue_due ON queue (wiki, attempts, due_ms);
+CREATE INDEX IF NOT EXISTS queue_due ON queue (wiki, attempts, due_ms);
 
 -- Every processed revision.
-CREATE TABLE revisions (
+CREATE TABLE IF NOT EXISTS revisions (
     wiki        VARCHAR(64)  NOT NULL,
     rev_id      BIGINT       NOT NULL,
     page_id     BIGINT       NOT NULL,
@@ -32,11 +32,13 @@ CREATE TABLE revisions (
     score       DOUBLE       NOT NULL,
     model       VARCHAR(64)  NOT NULL, -- empty where none scored it
     compared    BOOLEAN      NOT NULL, -- with its parent; if not, the stream may still queue it
+    stored_at   BIGINT       NOT NULL,
     PRIMARY KEY (wiki, rev_id)
 );
-CREATE INDEX revisions_page ON revisions (wiki, page_id, edited_at, rev_id);
+CREATE INDEX IF NOT EXISTS revisions_page ON revisions (wiki, page_id, edited_at, rev_id);
+CREATE INDEX IF NOT EXISTS revisions_age ON revisions (stored_at);
 
-CREATE TABLE tag_events (
+CREATE TABLE IF NOT EXISTS tag_events (
     wiki      VARCHAR(64)  NOT NULL,
     rev_id    BIGINT       NOT NULL,
     kind      VARCHAR(32)  NOT NULL,
@@ -49,4 +51,4 @@ CREATE TABLE tag_events (
     reverted  BOOLEAN      NOT NULL,
     PRIMARY KEY (wiki, rev_id, kind, scope)
 );
-CREATE INDEX tag_events_page ON tag_events (wiki, page_id, edited_at);
+CREATE INDEX IF NOT EXISTS tag_events_page ON tag_events (wiki, page_id, edited_at);

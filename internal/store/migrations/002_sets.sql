@@ -1,7 +1,7 @@
 -- +goose Up
 
 -- A set is named by its positive, set_rev.
-CREATE TABLE sets (
+CREATE TABLE IF NOT EXISTS sets (
     wiki            VARCHAR(64)  NOT NULL,
     page_id         BIGINT       NOT NULL,
     set_rev         BIGINT       NOT NULL,
@@ -14,7 +14,7 @@ CREATE TABLE sets (
     PRIMARY KEY (wiki, page_id, set_rev)
 );
 
-CREATE TABLE samples (
+CREATE TABLE IF NOT EXISTS samples (
     wiki       VARCHAR(64) NOT NULL,
     page_id    BIGINT      NOT NULL,
     set_rev    BIGINT      NOT NULL,
@@ -29,7 +29,7 @@ CREATE TABLE samples (
 );
 
 -- The passages that differ between a set's positive and its cleaned version.
-CREATE TABLE passage_changes (
+CREATE TABLE IF NOT EXISTS passage_changes (
     wiki     VARCHAR(64) NOT NULL,
     page_id  BIGINT      NOT NULL,
     set_rev  BIGINT      NOT NULL,
@@ -41,7 +41,7 @@ CREATE TABLE passage_changes (
 
 -- Each row says that a page's sets from one time on were mined from a history
 -- that ended at a given revision, so that an older history cannot undo them.
-CREATE TABLE coverage (
+CREATE TABLE IF NOT EXISTS coverage (
     wiki       VARCHAR(64) NOT NULL,
     page_id    BIGINT      NOT NULL,
     from_at    BIGINT      NOT NULL,
@@ -51,7 +51,7 @@ CREATE TABLE coverage (
 );
 
 -- Revisions of mined pages that the wiki has hidden or deleted. No export may bring them back.
-CREATE TABLE withdrawn (
+CREATE TABLE IF NOT EXISTS withdrawn (
     wiki    VARCHAR(64) NOT NULL,
     page_id BIGINT      NOT NULL,
     rev_id  BIGINT      NOT NULL,
@@ -59,7 +59,7 @@ CREATE TABLE withdrawn (
 );
 
 -- The pages whose sets the daemon keeps current.
-CREATE TABLE followed (
+CREATE TABLE IF NOT EXISTS followed (
     wiki       VARCHAR(64)  NOT NULL,
     page_id    BIGINT       NOT NULL,
     title      VARCHAR(512) NOT NULL,
@@ -70,6 +70,6 @@ CREATE TABLE followed (
     turn       BIGINT       NOT NULL, -- counts the reasons to mine it, so that none is lost in a race
     PRIMARY KEY (wiki, page_id)
 );
-CREATE INDEX followed_due ON followed (wiki, due_ms);
-CREATE INDEX followed_checked ON followed (wiki, checked_ms);
-CREATE INDEX followed_title ON followed (wiki, title);
+CREATE INDEX IF NOT EXISTS followed_due ON followed (wiki, due_ms);
+CREATE INDEX IF NOT EXISTS followed_checked ON followed (wiki, checked_ms);
+CREATE INDEX IF NOT EXISTS followed_title ON followed (wiki, title);

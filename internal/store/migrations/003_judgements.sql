@@ -2,7 +2,7 @@
 
 -- What judges said of samples. A row names revisions and no set, so it outlives
 -- any mining, and it counts only while those revisions are samples.
-CREATE TABLE judgements (
+CREATE TABLE IF NOT EXISTS judgements (
     wiki      VARCHAR(64) NOT NULL,
     page_id   BIGINT      NOT NULL,
     rev_id    BIGINT      NOT NULL,

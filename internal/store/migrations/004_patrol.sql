@@ -1,7 +1,7 @@
 -- +goose Up
 
 -- Each page as of its newest processed revision.
-CREATE TABLE pages (
+CREATE TABLE IF NOT EXISTS pages (
     wiki         VARCHAR(64)  NOT NULL,
     page_id      BIGINT       NOT NULL,
     title        VARCHAR(512) NOT NULL,
@@ -11,12 +11,13 @@ CREATE TABLE pages (
     created_at   BIGINT       NOT NULL,
     tagged_at    BIGINT       NOT NULL,
     tagged_prose VARCHAR(16)  NOT NULL,
-    version      BIGINT       NOT NULL, -- counts its writes, so that none is lost in a race
+    version      BIGINT       NOT NULL, -- when it was last written, in nanoseconds; no two writes share one
     PRIMARY KEY (wiki, page_id)
 );
-CREATE INDEX pages_title ON pages (wiki, title);
+CREATE INDEX IF NOT EXISTS pages_title ON pages (wiki, title);
+CREATE INDEX IF NOT EXISTS pages_age ON pages (version);
 
-CREATE TABLE findings (
+CREATE TABLE IF NOT EXISTS findings (
     wiki       VARCHAR(64)  NOT NULL,
     page_id    BIGINT       NOT NULL,
     ordinal    INTEGER      NOT NULL,
@@ -34,10 +35,10 @@ CREATE TABLE findings (
     excerpt    TEXT         NOT NULL, -- JSON; null until its words have been weighed
     PRIMARY KEY (wiki, page_id, ordinal)
 );
-CREATE INDEX findings_list ON findings (wiki, list);
+CREATE INDEX IF NOT EXISTS findings_list ON findings (wiki, list);
 
 -- Pages to look at as they stand: by id, or with page_id 0, by title.
-CREATE TABLE visits (
+CREATE TABLE IF NOT EXISTS visits (
     wiki       VARCHAR(64)  NOT NULL,
     page_id    BIGINT       NOT NULL,
     title      VARCHAR(512) NOT NULL,
@@ -46,10 +47,10 @@ CREATE TABLE visits (
     asked_ns   BIGINT       NOT NULL,
     PRIMARY KEY (wiki, page_id, title)
 );
-CREATE INDEX visits_order ON visits (wiki, backlog, asked_ns);
+CREATE INDEX IF NOT EXISTS visits_order ON visits (wiki, backlog, asked_ns);
 
 -- Each row as it was first posted, since a verdict may come after it has left.
-CREATE TABLE posted (
+CREATE TABLE IF NOT EXISTS posted (
     wiki       VARCHAR(64)  NOT NULL,
     row_key    VARCHAR(16)  NOT NULL,
     list       VARCHAR(16)  NOT NULL,
@@ -65,13 +66,13 @@ CREATE TABLE posted (
     checked_ms BIGINT       NOT NULL, -- when its revision was last seen on the wiki
     PRIMARY KEY (wiki, row_key)
 );
-CREATE INDEX posted_page ON posted (wiki, page_id);
-CREATE INDEX posted_title ON posted (wiki, title);
-CREATE INDEX posted_checked ON posted (wiki, checked_ms);
+CREATE INDEX IF NOT EXISTS posted_page ON posted (wiki, page_id);
+CREATE INDEX IF NOT EXISTS posted_title ON posted (wiki, title);
+CREATE INDEX IF NOT EXISTS posted_checked ON posted (wiki, checked_ms);
 
 -- The marks on the verdicts page: a row for each posted row that a mark counts
 -- for, or one with no row_key if it counts for none.
-CREATE TABLE marks (
+CREATE TABLE IF NOT EXISTS marks (
     wiki     VARCHAR(64)  NOT NULL,
     mark_rev BIGINT       NOT NULL, -- the edit that made it
     line     VARCHAR(16)  NOT NULL, -- its digest

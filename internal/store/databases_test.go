@@ -1,0 +1,88 @@
+package store_test
+
+import (
+	"database/sql"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/puffwatch/puffwatch/internal/store"
+	"github.com/puffwatch/puffwatch/internal/testdb"
+)
+
+// An opener returns a new, empty store.
+type opener func(*testing.T) *store.Store
+
+// suite runs every test of the store's behaviour on one kind of database.
+func suite(t *testing.T, open opener) {
+	for name, test := range map[string]func(*testing.T, opener){
+		"ARevisionIsQueuedAndStoredOnce":            testARevisionIsQueuedAndStoredOnce,
+		"AFailingJobWaitsAndIsSetAside":             testAFailingJobWaitsAndIsSetAside,
+		"AVisitDoesNotKeepAnEditFromTheQueue":       testAVisitDoesNotKeepAnEditFromTheQueue,
+		"APageThatChangedMeanwhileIsNotOverwritten": testAPageThatChangedMeanwhileIsNotOverwritten,
+		"ABacklogWaitsBehindLiveEdits":              testABacklogWaitsBehindLiveEdits,
+		"ARevertToAnUnseenParentMarksTheTagEvent":   testARevertToAnUnseenParentMarksTheTagEvent,
+		"TextComparesAsBytes":                       testTextComparesAsBytes,
+		"SetsAndVerdictsOutlivePruningAndABackup":   testSetsAndVerdictsOutlivePruningAndABackup,
+		"OneHolderOfTheLease":                       testOneHolderOfTheLease,
+		"GapsShrinkAsTheyAreFilled":                 testGapsShrinkAsTheyAreFilled,
+	} {
+		t.Run(name, func(t *testing.T) { test(t, open) })
+	}
+}
+
+func closing(t *testing.T, s *store.Store) *store.Store {
+	t.Cleanup(func() { s.Close() })
+	return s
+}
+
+// expectNewerRefused marks a store as of a later release, and opens it again.
+func expectNewerRefused(t *testing.T, db *sql.DB, open func() (*store.Store, error)) {
+	check(must(open()).Close())
+	must(db.ExecContext(t.Context(), `INSERT INTO migrations (version_id, is_applied) VALUES (999, 1)`))
+	must(db.ExecContext(t.Context(), `DROP TABLE gaps`))
+	if _, err := open(); err == nil || !strings.Contains(err.Error(), "upgrade puffwatch") {
+		t.Errorf("opening a newer store: %v", err)
+	}
+	if _, err := db.ExecContext(t.Context(), `DELETE FROM gaps`); err == nil {
+		t.Error("the newer store was changed")
+	}
+}
+
+func TestSQLite(t *testing.T) {
+	suite(t, func(t *testing.T) *store.Store {
+		return closing(t, must(store.Open(t.Context(), filepath.Join(t.TempDir(), "a folder?#%"))))
+	})
+	dir := t.TempDir()
+	db := must(sql.Open("sqlite3", filepath.Join(dir, "puffwatch.db")))
+	defer db.Close()
+	expectNewerRefused(t, db, func() (*store.Store, error) { return store.Open(t.Context(), dir) })
+}
+
+func TestMariaDB(t *testing.T) {
+	server, databases := testdb.Start(t), 0
+	locate := func(name string) store.Server {
+		return store.Server{Address: server.Address, Name: testdb.User + "__" + name, User: testdb.User, Password: testdb.Password}
+	}
+	open := func(t *testing.T) *store.Store {
+		databases++
+		return closing(t, must(store.OpenMariaDB(t.Context(), locate(fmt.Sprint(databases)))))
+	}
+	suite(t, open)
+	newer := locate("newer")
+	expectNewerRefused(t, server.Connect(t, newer.Name), func() (*store.Store, error) { return store.OpenMariaDB(t.Context(), newer) })
+
+	t.Run("ARestartIsSurvived", func(t *testing.T) {
+		s := open(t)
+		check(s.Advance(t.Context(), store.Position{Stream: "s", Cursor: "kept"}))
+		server.Kill()
+		if _, err := s.Status(t.Context()); err == nil || strings.Contains(err.Error(), testdb.Password) {
+			t.Errorf("while it is down: %v", err)
+		}
+		server.Resume(t)
+		if got := must(s.Cursor(t.Context(), "s")); got != "kept" {
+			t.Errorf("the cursor is %q", got)
+		}
+	})
+}

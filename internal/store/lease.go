@@ -1,0 +1,37 @@
+package store
+
+import (
+	"context"
+	"time"
+)
+
+// A Lease says which daemon works on a store. Its holder renews it often, and
+// each renewal changes it, so another can tell that it has stopped without
+// comparing clocks.
+type Lease struct {
+	Holder  string `json:"holder"`     // empty if nobody has it
+	Renewed int64  `json:"renewed_ns"` // by the holder's clock
+}
+
+// TakeLease takes or renews the lease for holder, if it is free, is holder's
+// already, or is still lapsed. It returns the lease as it then stands.
+func (s *Store) TakeLease(ctx context.Context, holder string, lapsed Lease) (lease Lease, err error) {
+	err = s.write(ctx, "take the lease", func(tx conn) error {
+		if lease, err = get[Lease](ctx, tx, "lease"); err != nil || lease.Holder != "" && lease.Holder != holder && lease != lapsed {
+			return err
+		}
+		lease = Lease{holder, time.Now().UnixNano()}
+		return set(ctx, tx, "lease", lease)
+	})
+	return lease, err
+}
+
+// DropLease frees the lease, if holder has it.
+func (s *Store) DropLease(ctx context.Context, holder string) error {
+	return s.write(ctx, "drop the lease", func(tx conn) error {
+		if lease, err := get[Lease](ctx, tx, "lease"); err != nil || lease.Holder != holder {
+			return err
+		}
+		return set(ctx, tx, "lease", Lease{})
+	})
+}
