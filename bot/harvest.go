@@ -41,6 +41,7 @@ func (b *Bot) minePage(ctx context.Context, s *site, f store.Followed) error {
 	}
 	h, err := mine.Fetch(ctx, s.client, s.ID, f.PageID)
 	if errors.Is(err, mine.ErrDeleted) {
+		defer s.log.Debug("a followed page is deleted", "title", f.Title)
 		return b.store.SuspendMining(ctx, f)
 	}
 	if err != nil {

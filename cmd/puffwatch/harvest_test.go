@@ -125,6 +125,23 @@ func TestHiddenTextIsWithdrawn(t *testing.T) {
 	}
 }
 
+func TestADeletionWithdrawsSetsFromDumpsForGood(t *testing.T) {
+	t.Parallel()
+	w := testwiki.Start(t)
+	o := newOperator(t, w, "")
+	w.Edit(t, "Acme", "{{advert}}"+puffery)
+	o.write("early.xml", string(w.Export(t, "Acme")))
+	w.Edit(t, "Acme", "{{advert}}{{peacock}}"+puffery)
+	o.write("late.xml", string(w.Export(t, "Acme")))
+	o.run("mine", "early.xml")
+	d := o.start()
+	w.Delete(t, "Acme")
+	d.awaitLog("a followed page is deleted")
+	if o.run("mine", "late.xml"); o.allSets("data") != "" {
+		t.Errorf("sets:\n%s", o.allSets("data"))
+	}
+}
+
 func TestASetSettlesOnceItsWindowHasPassed(t *testing.T) {
 	t.Parallel()
 	w := testwiki.Start(t)

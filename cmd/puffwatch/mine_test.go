@@ -61,6 +61,7 @@ func TestDumpsInAnyOrderGiveTheSameRows(t *testing.T) {
 	revs := revisionsXML(1, longAgo, story()...)
 	u.write("new.xml", exportXML(pageXML(1, "New title", revs...)))
 	u.write("old.xml", exportXML(pageXML(1, "Old title", revs[:9]...))) // ends before the revert
+	u.write("midway.xml", exportXML(pageXML(1, "New title", strings.Replace(strings.Join(revs[7:], ""), "</id>", "</id><parentid>7</parentid>", 1))))
 	u.write("stub.xml", exportXML(pageXML(1, "New title", strings.Replace(revisionsXML(99, time.Now(), "")[0], "<text>", `<text bytes="9" id="1">`, 1))))
 	rand.New(rand.NewPCG(1, 0)).Shuffle(len(revs), func(i, j int) { revs[i], revs[j] = revs[j], revs[i] })
 	u.write("shuffled.xml", exportXML(pageXML(1, "New title", revs...)))
@@ -81,6 +82,8 @@ func TestDumpsInAnyOrderGiveTheSameRows(t *testing.T) {
 		{"mine old.xml", "mine new.xml"},
 		{"mine new.xml", "mine old.xml", "mine stub.xml"},
 		{"mine new.xml", "mine new.xml", "mine --again new.xml"},
+		{"mine new.xml", "mine midway.xml"},
+		{"mine midway.xml", "mine new.xml"},
 		{"mine shuffled.xml"},
 		{"replay new.xml"},
 	} {
@@ -183,6 +186,7 @@ func TestMineSaysWhyADumpGivesLittle(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	rev := revisionsXML(9, longAgo, "")[0]
+	u.write("midway.xml", exportXML(pageXML(1, "New title", strings.Replace(strings.Join(revs[7:], ""), "</id>", "</id><parentid>7</parentid>", 1))))
 	u.write("stub.xml", exportXML(pageXML(1, "One", strings.Replace(rev, "<text>", `<text bytes="9" id="1">`, 1))))
 	u.write("latest.xml", exportXML(pageXML(1, "One", strings.Replace(rev, "<text>", "<parentid>8</parentid><text>{{advert}}", 1))))
 	// The absent file makes each run fail, which shows its log.

@@ -61,18 +61,30 @@ func (m Mined) next() (since int64, due any) {
 
 // PostponeMining makes a page due again after delay.
 func (s *Store) PostponeMining(ctx context.Context, f Followed, delay time.Duration) error {
-	return s.reschedule(ctx, f, time.Now().Add(delay).UnixMilli())
+	return s.write(ctx, "put off mining", func(tx conn) error { return reschedule(ctx, tx, f, time.Now().Add(delay).UnixMilli()) })
 }
 
-// SuspendMining leaves a deleted page be, until [Store.Stir] says that it may be back.
+// SuspendMining leaves a deleted page be, and takes no set of it from an
+// export, until [Store.Stir] says that it may be back.
 func (s *Store) SuspendMining(ctx context.Context, f Followed) error {
-	return s.reschedule(ctx, f, nil)
+	return s.write(ctx, "stop mining", func(tx conn) error {
+		return cmp.Or(
+			exec(ctx, tx, `REPLACE INTO withdrawn (wiki, page_id, rev_id) VALUES (?, ?, ?)`, f.Wiki, f.PageID, wholePage),
+			reschedule(ctx, tx, f, nil))
+	})
 }
 
-func (s *Store) reschedule(ctx context.Context, f Followed, due any) error {
-	return s.write(ctx, "put off mining", func(tx conn) error {
-		return exec(ctx, tx, `UPDATE followed SET due_ms = ? WHERE wiki = ? AND page_id = ? AND turn = ?`, due, f.Wiki, f.PageID, f.turn)
-	})
+func reschedule(ctx context.Context, tx conn, f Followed, due any) error {
+	return exec(ctx, tx, `UPDATE followed SET due_ms = ? WHERE wiki = ? AND page_id = ? AND turn = ?`, due, f.Wiki, f.PageID, f.turn)
+}
+
+// followTitle makes the pages with a title due, also those whose sets came from an export.
+func followTitle(ctx context.Context, tx conn, wiki, title string) error {
+	pages, err := collect(each(ctx, tx, column[int64], `SELECT DISTINCT page_id FROM sets WHERE wiki = ? AND title = ?`, wiki, title))
+	for _, id := range pages {
+		err = cmp.Or(err, follow(ctx, tx, Ref{Wiki: wiki, PageID: id, Title: title}, time.Now().Unix(), nil, false))
+	}
+	return cmp.Or(err, exec(ctx, tx, `UPDATE followed SET due_ms = ?, turn = turn + 1 WHERE wiki = ? AND title = ?`, time.Now().UnixMilli(), wiki, title))
 }
 
 // followEdit makes a page due if a live edit could change its sets.

@@ -44,7 +44,7 @@ func (s *Store) Bookmark(ctx context.Context, name string) (Bookmark, error) {
 // A page's sets replace those stored for the same span, except where the stored
 // ones came from a longer history. So sources may be mined in any order.
 func (s *Store) SaveMined(ctx context.Context, mark Bookmark, pages ...Mined) error {
-	return s.write(ctx, "store sets", func(tx conn) error {
+	err := s.write(ctx, "store sets", func(tx conn) error {
 		for _, m := range pages {
 			if err := saveMined(ctx, tx, m); err != nil {
 				return err
@@ -55,6 +55,7 @@ func (s *Store) SaveMined(ctx context.Context, mark Bookmark, pages ...Mined) er
 		}
 		return set(ctx, tx, "bookmark:"+mark.Name, mark)
 	})
+	return cmp.Or(err, s.scrub(ctx, slices.ContainsFunc(pages, func(m Mined) bool { return len(m.Hidden) > 0 })))
 }
 
 // Covered reports whether a page's whole history up to its latest revision has
@@ -106,12 +107,14 @@ func saveMined(ctx context.Context, tx conn, m Mined) error {
 	return nil
 }
 
-// cover records what m speaks for. It returns the time from which a longer history does.
+// cover records what m speaks for. It returns the time from which a longer
+// history does: one that ends later, or against an export, one that starts earlier.
 func cover(ctx context.Context, tx conn, m Mined) (until int64, err error) {
 	l, from := m.Latest, m.From.Unix()
 	err = tx.QueryRowContext(ctx, `
-		SELECT COALESCE(MIN(from_at), ?) FROM coverage WHERE wiki = ? AND page_id = ? AND (latest_at, latest_rev) > (?, ?)`,
-		int64(math.MaxInt64), l.Wiki, l.PageID, l.Time.Unix(), l.RevID).Scan(&until)
+		SELECT COALESCE(MIN(from_at), ?) FROM coverage WHERE wiki = ? AND page_id = ? 
+		AND ((latest_at, latest_rev) > (?, ?) OR latest_rev = ? AND from_at < ? AND ?)`,
+		int64(math.MaxInt64), l.Wiki, l.PageID, l.Time.Unix(), l.RevID, l.RevID, from, !m.Current).Scan(&until)
 	if err != nil || until <= from {
 		return until, err
 	}
@@ -128,6 +131,9 @@ func addSets(ctx context.Context, tx conn, m Mined, until int64) error {
 	if err != nil {
 		return err
 	}
+	if !m.Current && slices.Contains(withdrawn, wholePage) {
+		return nil
+	}
 	if until < math.MaxInt64 { // the stored title is newer
 		titles, err := collect(each(ctx, tx, column[string], `SELECT title FROM sets WHERE wiki = ? AND page_id = ? LIMIT 1`, ref.Wiki, ref.PageID))
 		if err != nil {
@@ -143,7 +149,7 @@ func addSets(ctx context.Context, tx conn, m Mined, until int64) error {
 		}
 	}
 	for _, rev := range withdrawn {
-		if m.Current && slices.ContainsFunc(m.Sets, func(s dataset.Set) bool { return s.Uses(rev) }) { // it is back on the wiki
+		if m.Current && (rev == wholePage || slices.ContainsFunc(m.Sets, func(s dataset.Set) bool { return s.Uses(rev) })) { // it is back on the wiki
 			err = exec(ctx, tx, `DELETE FROM withdrawn WHERE wiki = ? AND page_id = ? AND rev_id = ?`, ref.Wiki, ref.PageID, rev)
 		} else {
 			err = purge(ctx, tx, ref.Wiki, ref.PageID, rev)

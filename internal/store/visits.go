@@ -62,7 +62,7 @@ func visitEach(ctx context.Context, tx conn, wiki, query string, args ...any) er
 func (s *Store) Stir(ctx context.Context, wiki, title string, after Position, further ...Visit) error {
 	return s.write(ctx, "note log entry", func(tx conn) error {
 		return cmp.Or(
-			exec(ctx, tx, `UPDATE followed SET due_ms = ?, turn = turn + 1 WHERE wiki = ? AND title = ?`, time.Now().UnixMilli(), wiki, title),
+			followTitle(ctx, tx, wiki, title),
 			visitEach(ctx, tx, wiki, `SELECT page_id FROM pages WHERE wiki = ? AND title = ?`, wiki, title),
 			addVisits(ctx, tx, further...),
 			advance(ctx, tx, after))

@@ -6,13 +6,16 @@ import (
 	"time"
 )
 
+// wholePage stands for every revision, in the withdrawn table.
+const wholePage = 0
+
 // Sampled returns the revisions of a page whose text is in a set, and those
 // that were until the wiki hid them.
 func (s *Store) Sampled(ctx context.Context, f Followed) ([]int64, error) {
 	return collect(each(ctx, s.db, column[int64], `
 		SELECT rev_id FROM samples WHERE wiki = ? AND page_id = ? UNION
 		SELECT cleaned_rev FROM sets WHERE wiki = ? AND page_id = ? AND cleaned_rev IS NOT NULL UNION
-		SELECT rev_id FROM withdrawn WHERE wiki = ? AND page_id = ?`, f.Wiki, f.PageID, f.Wiki, f.PageID, f.Wiki, f.PageID))
+		SELECT rev_id FROM withdrawn WHERE wiki = ? AND page_id = ? AND rev_id <> 0`, f.Wiki, f.PageID, f.Wiki, f.PageID, f.Wiki, f.PageID))
 }
 
 // Checked records which of a page's sampled revisions the wiki shows. The text

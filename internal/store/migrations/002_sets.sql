@@ -13,6 +13,7 @@ CREATE TABLE IF NOT EXISTS sets (
     prose_changed   BOOLEAN,
     PRIMARY KEY (wiki, page_id, set_rev)
 );
+CREATE INDEX IF NOT EXISTS sets_title ON sets (wiki, title);
 
 CREATE TABLE IF NOT EXISTS samples (
     wiki       VARCHAR(64) NOT NULL,
@@ -50,7 +51,8 @@ CREATE TABLE IF NOT EXISTS coverage (
     PRIMARY KEY (wiki, page_id, from_at)
 );
 
--- Revisions of mined pages that the wiki has hidden or deleted. No export may bring them back.
+-- Revisions of mined pages that the wiki has hidden or deleted. No export may
+-- bring them back. Revision 0 stands for a whole page.
 CREATE TABLE IF NOT EXISTS withdrawn (
     wiki    VARCHAR(64) NOT NULL,
     page_id BIGINT      NOT NULL,
