@@ -186,7 +186,6 @@ func TestMineSaysWhyADumpGivesLittle(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	rev := revisionsXML(9, longAgo, "")[0]
-	u.write("midway.xml", exportXML(pageXML(1, "New title", strings.Replace(strings.Join(revs[7:], ""), "</id>", "</id><parentid>7</parentid>", 1))))
 	u.write("stub.xml", exportXML(pageXML(1, "One", strings.Replace(rev, "<text>", `<text bytes="9" id="1">`, 1))))
 	u.write("latest.xml", exportXML(pageXML(1, "One", strings.Replace(rev, "<text>", "<parentid>8</parentid><text>{{advert}}", 1))))
 	// The absent file makes each run fail, which shows its log.
