@@ -4,6 +4,8 @@ package main_test
 
 import (
 	"net/url"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/puffwatch/puffwatch/internal/testwiki"
@@ -11,6 +13,10 @@ import (
 
 // TestScreenshots takes the README's pictures. Its articles are made up.
 func TestScreenshots(t *testing.T) {
+	dir := os.Getenv("PUFFWATCH_TEST_SCREENSHOTS")
+	if dir == "" {
+		t.Fatal("set PUFFWATCH_TEST_SCREENSHOTS to a folder for the pictures")
+	}
 	browser := startBrowser(t)
 	w := testwiki.Start(t, vector)
 	w.Edit(t, reportPage+"/Run", "true")
@@ -33,14 +39,14 @@ func TestScreenshots(t *testing.T) {
 	}
 	await(t, "the report", func() bool { return len(rowTitle.FindAllString(w.Text(t, editsPage), -1)) == 4 })
 
-	p := newTab(t, browser, 1060, 600)
-	for _, shot := range []struct{ name, address, ready string }{
-		{"list", home, ".row b"},
-		{"page", home + "#page?title=" + url.QueryEscape(hotel), ".plot"},
-		{"summary", articleAddress(w, reportPage), ".wikitable"},
-		{"report", articleAddress(w, editsPage), ".jquery-tablesorter"},
+	p := newTab(t, browser, 1060, 720)
+	for _, shot := range []struct{ name, address, ready, frame string }{
+		{"list", home, ".row b", "body"},
+		{"page", home + "#page?title=" + url.QueryEscape(hotel), ".plot", "body"},
+		{"summary", articleAddress(w, reportPage), ".wikitable", "#content"},
+		{"report", articleAddress(w, editsPage), ".jquery-tablesorter", "#content"},
 	} {
 		p.MustNavigate(shot.address).MustWaitLoad().MustElement(shot.ready)
-		p.shoot(shot.name)
+		p.MustElement(shot.frame).MustScreenshot(filepath.Join(dir, shot.name+".png"))
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-rod/rod/lib/input"
 
+	"github.com/puffwatch/puffwatch/internal/testenv"
 	"github.com/puffwatch/puffwatch/internal/testwiki"
 )
 
@@ -33,7 +34,9 @@ func TestInTheBrowser(t *testing.T) {
 	t.Parallel()
 	browser := startBrowser(t)
 	w := testwiki.Start(t, vector)
-	home := newOperator(t, w, "").start().home()
+	o := newOperator(t, w, fmt.Sprintf("[[wikis]]\nid = 'quietwiki'\napi = %q", w.API))
+	o.run("mine", testenv.Root("example", "history.xml"))
+	home := o.start().home()
 	escaped := strings.NewReplacer("<", "&lt;", ">", "&gt;").Replace(hostileText)
 	hostile := neutral + "\n== " + escaped + " ==\n" + puffery + " " + escaped + "\n\n" + strings.Repeat("Wide", 60)
 	w.Edit(t, hostileTitle, "{{advert}}"+neutral)
@@ -77,11 +80,14 @@ func TestInTheBrowser(t *testing.T) {
 		p.MustElement("textarea").MustInput(hostile)
 		p.Keyboard.MustType(input.Tab, input.Enter)
 		p.await(shaded)
-		p.shoot("check")
+		p.MustElement("aside button").MustClick()
+		p.expect(`document.activeElement.textContent.includes('cutting-edge')`, "true")
 		p.MustElement("[name=title]").MustInput("https://wiki.example/wiki/No_such_caf%C3%A9").MustType(input.Enter)
 		p.await(`document.querySelector('#result [role=alert]')?.textContent.includes('no page called "No such café"')`)
 		p.MustElement(`[href="#growth"]`).MustClick()
 		p.await(`document.activeElement.textContent === 'The data set'`)
+		p.expect(`document.querySelectorAll('.plot circle').length > 0`, "true")
+		p.shoot("growth")
 		p.expect(harm, "0")
 	})
 
@@ -117,6 +123,9 @@ func TestInTheBrowser(t *testing.T) {
 		p := newTab(t, browser, 1100, 700)
 		p.MustNavigate(home)
 		p.await(twoRows)
+		p.MustElement("#wiki").MustSelect("quietwiki")
+		p.expect(titles, "")
+		p.MustElement("#wiki").MustSelect(w.ID)
 		p.MustElementR(".title", "Hotel").MustFocus()
 		w.Delete(t, "Hotel")
 		p.await(`String(` + titles + `) === ` + strconv.Quote(hostileTitle))

@@ -15,6 +15,7 @@ const (
 
 	topRows    = 5 // of each list are named on the summary page
 	timeFormat = "2006-01-02 15:04"
+	noIndex    = "__NOINDEX__" // on a line of its own it would leave an empty paragraph
 )
 
 // A body is the bot's part of a page. A change to its status alone is worth no edit.
@@ -23,7 +24,7 @@ type body struct{ content, status string }
 // Text returns the whole report as one page of wikitext.
 func (r Report) Text() string {
 	var b strings.Builder
-	b.WriteString("__NOINDEX__\n")
+	b.WriteString(noIndex + "\n")
 	for _, l := range r.Lists {
 		fmt.Fprintf(&b, "== %s ==\n%s%s", wordsOf[l.Name].Name, r.table(l, nil), leftOut(l))
 	}
@@ -40,29 +41,29 @@ func (r Report) banner() string {
 
 func (r Report) summary() body {
 	var b strings.Builder
-	fmt.Fprintf(&b, "__NOINDEX__\n%sA bot reads each edit and lists text that reads as promotional. "+
+	fmt.Fprintf(&b, noIndex+"%sA bot reads each edit and lists text that reads as promotional. "+
 		"It is a model and is often wrong, so read the passage before you act. A row leaves once it has been dealt with.\n", r.banner())
-	b.WriteString("{| class=\"wikitable\"\n! List !! Rows !! Marked right !! First rows\n")
+	b.WriteString("{| class=\"wikitable\"\n! List !! Rows !! style=\"white-space:nowrap\" | Marked right !! First rows\n")
 	for _, l := range r.Lists {
 		var first []string
 		for _, row := range l.Rows[:min(len(l.Rows), topRows)] {
-			first = append(first, link(row.Title))
+			first = append(first, `<span style="display:inline-block">`+link(row.Title)+"</span>") // which keeps it on one line
 		}
 		precision := "none marked"
 		if p := l.Precision; p.Marked > 0 {
 			precision = fmt.Sprintf("%.0f%% (%d of %d)", 100*float64(p.Right)/float64(p.Marked), p.Right, p.Marked)
 		}
-		fmt.Fprintf(&b, "|-\n| %s || %d || %s || %s\n",
+		fmt.Fprintf(&b, "|- style=\"vertical-align:top\"\n| %s || %d || %s || %s\n",
 			labelled(Subpage(r.Title, l.Name), wordsOf[l.Name].Name), len(l.Rows), precision, strings.Join(first, " · "))
 	}
 	fmt.Fprintf(&b, "|}\nMark rows right or wrong at %s. To stop the bot, make %s read anything but <code>true</code>.\n",
 		labelled(VerdictsPage(r.Title), "the verdicts page"), labelled(r.Title+"/Run", "its Run page"))
-	return body{b.String(), fmt.Sprintf("\n<small>Status: running model %s, %d minutes behind the wiki, when this page last changed at %s UTC.</small>\n",
+	return body{b.String(), fmt.Sprintf("\n\n<small>Status: running model %s, %d minutes behind the wiki, when this page last changed at %s UTC.</small>\n",
 		inert(r.Model), int(r.Lag.Minutes()), r.At.UTC().Format(timeFormat))}
 }
 
 func (r Report) subpage(l List, withheld map[string]bool) body {
-	return body{"__NOINDEX__\n" + r.banner() + r.table(l, withheld), leftOut(l)}
+	return body{noIndex + r.banner() + r.table(l, withheld), leftOut(l)}
 }
 
 func leftOut(l List) string {
@@ -79,8 +80,9 @@ func (r Report) table(l List, withheld map[string]bool) string {
 	}
 	words := wordsOf[l.Name]
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s The score, from 0 to 1, is a model's estimate, and the words in bold drove it. Quotations show as …\n", words.About)
-	fmt.Fprintf(&b, "{| class=\"wikitable sortable\"\n! Page !! Time (UTC) !! Score !! class=\"unsortable\" | %s", words.Passage)
+	fmt.Fprintf(&b, "%s<br><small>The score, from 0 to 1, is a model's estimate, and the words in bold drove it. "+
+		"Quotations are not read, and show as \"…\".</small>\n", words.About)
+	fmt.Fprintf(&b, "{| class=\"wikitable sortable\"\n! style=\"width:18%%\" | Page !! style=\"width:4em\" | Time (UTC) !! Score !! class=\"unsortable\" | %s", words.Passage)
 	if r.Title != "" {
 		b.WriteString(` !! class="unsortable" | This row is`)
 	}
@@ -90,7 +92,7 @@ func (r Report) table(l List, withheld map[string]bool) string {
 		if !withheld[row.Key()] {
 			passage = emphasized(row.Shown())
 		}
-		fmt.Fprintf(&b, "|-\n| %s<br><small>%s</small>\n| style=\"white-space:nowrap\" | %s\n| %.2f\n| %s\n",
+		fmt.Fprintf(&b, "|- style=\"vertical-align:top\"\n| %s<br><small>%s</small>\n| <small>%s</small>\n| %.2f\n| %s\n",
 			link(row.Title), strings.Join(details(row), " · "), row.Time.UTC().Format(timeFormat), row.Score, passage)
 		if r.Title != "" {
 			fmt.Fprintf(&b, "| class=\"plainlinks\" style=\"white-space:nowrap\" | %s\n", r.verdictLinks(row))
@@ -134,8 +136,7 @@ func (r Report) verdictLinks(row patrol.Row) string {
 
 // verdictsHeader explains the verdicts page, and holds the line that the links preload.
 func verdictsHeader() body {
-	return body{content: `__NOINDEX__
-A row's links add a line below; or write <code><nowiki>* wrong [[Page title]]</nowiki></code> or <code><nowiki>* right [[Page title]]</nowiki></code> yourself.
+	return body{content: noIndex + `A row's links add a line below; or write <code><nowiki>* wrong [[Page title]]</nowiki></code> or <code><nowiki>* right [[Page title]]</nowiki></code> yourself.
 "Wrong" hides that passage until it changes. To undo a verdict, remove its line.
 A verdict counts if you are in one of the reviewing groups and did not make the flagged edit.
 <onlyinclude><includeonly>* $1 $2 ([[Special:Diff/$3|diff]]) ~~<noinclude/>~~</includeonly></onlyinclude>

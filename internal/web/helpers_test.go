@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
@@ -57,7 +58,8 @@ func newCaller(t *testing.T, api string, perMinute int) *caller {
 	if api == "" {
 		api = mockWiki(t, func(http.ResponseWriter, *http.Request) { t.Error("the wiki was asked") })
 	}
-	c := &caller{t: t, models: tone.NewService(openModel(t)), store: must(store.Open(t.Context(), t.TempDir())), schemas: jsonschema.NewCompiler()}
+	streamsCache := func(int, int, time.Duration) { t.Error("a caller used the stream's cache") }
+	c := &caller{t: t, models: tone.NewService(openModel(t), streamsCache), store: must(store.Open(t.Context(), t.TempDir())), schemas: jsonschema.NewCompiler()}
 	t.Cleanup(func() { c.store.Close(); c.models.Close() })
 	w, _ := config.Config{}.Wiki("testwiki")
 	w.API, w.RequestsPerMinute = api, perMinute

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"net/http/httptrace"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -44,39 +45,57 @@ func NewServer(h http.Handler) *http.Server {
 type ration struct {
 	of     string
 	credit *rate.Limiter
-	cost   func(took time.Duration) int
+	meter  meter
 	turn   chan struct{}
 	queue  atomic.Int32
 }
 
-// modelRation is a quarter of the model's time, counted in milliseconds.
+// A meter starts on some work. It returns the context to do it in, and a function that gives its cost.
+type meter func(context.Context) (context.Context, func() int)
+
+// modelRation is a quarter of the model's time.
 func modelRation() *ration {
 	return &ration{
-		of: "the model's time", credit: rate.NewLimiter(1000/4, int(maxTime.Milliseconds())), turn: make(chan struct{}, 1),
-		cost: func(took time.Duration) int { return 1 + int(took.Milliseconds()) },
+		of: "the model's time", meter: milliseconds, turn: make(chan struct{}, 1),
+		credit: rate.NewLimiter(1000/4, int(maxTime.Milliseconds())),
 	}
+}
+
+func milliseconds(ctx context.Context) (context.Context, func() int) {
+	start := time.Now()
+	return ctx, func() int { return 1 + int(time.Since(start).Milliseconds()) }
 }
 
 // wikiRation is a tenth of the wiki's requests.
 func wikiRation(perMinute int) *ration {
-	const (
-		wikimedia = 200 // requests a minute
-		slowCost  = 20  // the requests lost to a slow one, after which the robot policy rests the client
-	)
+	const wikimedia = 200 // requests a minute
 	share := float64(cmp.Or(perMinute, wikimedia)) / 10
 	return &ration{
-		of: "the wiki's requests", credit: rate.NewLimiter(rate.Limit(share/60), max(1, int(share))), turn: make(chan struct{}, 1),
-		cost: func(took time.Duration) int {
-			if took > time.Second {
-				return slowCost
-			}
-			return 1
-		},
+		of: "the wiki's requests", meter: requestsSent, turn: make(chan struct{}, 1),
+		credit: rate.NewLimiter(rate.Limit(share/60), max(1, int(share))),
+	}
+}
+
+// requestsSent counts retries and continuations too, and charges nothing for a wait behind the stream.
+func requestsSent(ctx context.Context) (context.Context, func() int) {
+	const slowCost = 20 // the requests lost to a slow one, after which the robot policy rests the client
+	var sent int
+	var first time.Time
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GetConn: func(string) {
+		if sent++; sent == 1 {
+			first = time.Now()
+		}
+	}})
+	return ctx, func() int {
+		if sent > 0 && time.Since(first) > time.Second {
+			return sent + slowCost
+		}
+		return sent
 	}
 }
 
 // spend runs work in its turn, or refuses.
-func (r *ration) spend(ctx context.Context, work func() error) error {
+func (r *ration) spend(ctx context.Context, work func(context.Context) error) error {
 	defer r.queue.Add(-1)
 	if r.queue.Add(1) > maxQueue {
 		return errBusy
@@ -91,18 +110,19 @@ func (r *ration) spend(ctx context.Context, work func() error) error {
 		wait := time.Duration(lack / float64(r.credit.Limit()) * float64(time.Second))
 		return refusal{http.StatusTooManyRequests, "callers have used their share of " + r.of + ": try again shortly", max(wait, time.Second)}
 	}
-	defer func(start time.Time) {
-		for owed := r.cost(time.Since(start)); owed > 0; owed -= r.credit.Burst() {
+	ctx, cost := r.meter(ctx)
+	defer func() {
+		for owed := cost(); owed > 0; owed -= r.credit.Burst() {
 			r.credit.ReserveN(time.Now(), min(owed, r.credit.Burst()))
 		}
-	}(time.Now())
-	return work()
+	}()
+	return work(ctx)
 }
 
 // withJudge runs work on the model in service, within its ration. The judge is
 // not the stream's, whose cache a caller could otherwise flush.
 func (s *server) withJudge(ctx context.Context, work func(*tone.Judge) error) error {
-	return s.model.spend(ctx, func() error {
+	return s.model.spend(ctx, func(context.Context) error {
 		borrowed, done := s.models.Borrow()
 		defer done()
 		if own := s.judge.Load(); own == nil || own.Model() != borrowed.Model() {

@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net"
@@ -62,7 +63,7 @@ func TestCallersGetAQuarterOfTheModelsTime(t *testing.T) {
 		var used time.Duration
 		const span = time.Hour
 		for start := time.Now(); time.Since(start) < span; {
-			if spend(t.Context(), func() error { time.Sleep(7 * time.Second); used += 7 * time.Second; return nil }) != nil {
+			if spend(t.Context(), func(context.Context) error { time.Sleep(7 * time.Second); used += 7 * time.Second; return nil }) != nil {
 				time.Sleep(100 * time.Millisecond)
 			}
 		}

@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"net/http"
 	"slices"
@@ -49,7 +50,7 @@ func (s *server) page(r *http.Request) (any, error) {
 		return nil, refuse(http.StatusBadRequest, "title must name one page")
 	}
 	var now wiki.Page
-	err = s.wiki.spend(ctx, func() (err error) {
+	err = s.wiki.spend(ctx, func(ctx context.Context) (err error) {
 		now, err = w.Client.Page(ctx, title)
 		return err
 	})

@@ -82,7 +82,7 @@ func (s *server) predictRevisions(ctx context.Context, name string, instances []
 		return nil, err
 	}
 	var revs map[int64]wiki.Revision
-	err = s.wiki.spend(ctx, func() (err error) {
+	err = s.wiki.spend(ctx, func(ctx context.Context) (err error) {
 		revs, err = w.Client.Revisions(ctx, ids)
 		return err
 	})

@@ -11,8 +11,8 @@ function row(flag) {
     html('div', {},
       html('a', { class: 'title stop', href: view }, html('bdi', {}, flag.title)),
       tags(flag.tags), notes.map((note) => [' ', html('span', { class: 'tag note' }, note)]),
-      html('div', { class: 'links quiet' }, wikiLinks(flag.links, flag.edits > 1 ? `diff of ${flag.edits} edits` : 'diff')),
-      html('time', { class: 'quiet', datetime: flag.timestamp }, `${utc(flag.timestamp)} UTC`)),
+      html('div', { class: 'links quiet' }, wikiLinks(flag.links, flag.edits > 1 ? `diff of ${flag.edits} edits` : 'diff'),
+        html('time', { datetime: flag.timestamp }, `${utc(flag.timestamp)} UTC`))),
     html('p', { class: 'excerpt' }, runs(flag.excerpt ?? [])));
 }
 

@@ -15,7 +15,7 @@ export function plot(points, { name, top, threshold, from, to }) {
   const valued = points.filter((p) => p.y !== undefined);
   return svg('svg', { class: 'plot', viewBox: `0 0 ${width} ${height}`, role: 'img', 'aria-label': name },
     rule(0, '0'), rule(top, compact.format(top)),
-    threshold && rule(threshold, '', { class: 'threshold' }),
+    threshold && rule(threshold, 0.1 < threshold && threshold < 0.9 && threshold.toFixed(2), { class: 'threshold' }),
     points.filter((p) => p.mark).map((p) => [
       svg('line', { class: 'event', x1: x(p), x2: x(p), y1: y(0), y2: y(top) }),
       svg('text', { class: 'mark', x: x(p), y: above - 4, 'text-anchor': 'middle' }, p.mark, svg('title', {}, p.label)),

@@ -18,14 +18,18 @@ function passage(p, i, all) {
 export function readingView(r, ...more) {
   if (!r.passages.length) return [html('p', { class: 'problem' }, 'There is no prose here, outside quotations.')];
   const shaded = r.passages.filter((p) => p.level > 0).length;
+  const article = html('article', {}, r.passages.map(passage));
+  const worst = r.passages.reduce((best, p, i) => (p.score > r.passages[best].score ? i : best), 0);
+  const jump = html('button', { type: 'button' }, shaded > 1 ? `Go to the worst of ${shaded}` : 'Go to the shaded passage');
+  jump.addEventListener('click', () => article.querySelectorAll('.passage')[worst].focus());
   return [html('div', { class: 'reading' },
     html('aside', {},
-      html('p', { class: 'verdict' }, score(r.score), r.flagged ? ' The whole reads as promotional' : ' The whole is not flagged'),
+      html('p', { class: 'verdict' }, score(r.score), r.flagged ? ' Reads as promotional' : ' Not flagged as a whole'),
       html('p', { class: 'quiet' },
-        `Articles are flagged from ${r.threshold.toFixed(2)}. Passages have their own scale: ${shaded} of ${r.passages.length} shaded.`),
+        `An article is flagged from ${r.threshold.toFixed(2)}. Passages have their own scale, and are shaded by it:`),
       html('p', { class: 'legend quiet' }, levels.slice(1).map((name, i) => [html('span', { class: `level-${i + 1}` }, name), ' '])),
-      more),
-    html('article', {}, r.passages.map(passage)))];
+      shaded > 0 && jump, more),
+    article)];
 }
 
 const change = (tag) => `${tag.kind} tag ${tag.action}${tag.reverted ? ' (reverted)' : ''}`;
