@@ -22,7 +22,7 @@ func Parser(ctx context.Context, s *store.Store, w config.Wiki) (*wikitext.Parse
 	if err != nil {
 		return nil, err
 	}
-	return parser.WithRedirects(redirects), nil
+	return parser.On(wikitext.Site{Aliases: redirects}), nil
 }
 
 // LearnParser asks w for its template redirects, stores them, and returns a parser that knows them.
@@ -35,7 +35,7 @@ func LearnParser(ctx context.Context, s *store.Store, w config.Wiki, c *wiki.Cli
 	if err != nil {
 		return nil, err
 	}
-	return parser.WithRedirects(redirects), s.SetRedirects(ctx, w.ID, redirects)
+	return parser.On(wikitext.Site{Aliases: redirects}), s.SetRedirects(ctx, w.ID, redirects)
 }
 
 // ExportWiki returns the settings of the wiki that an export came from. An

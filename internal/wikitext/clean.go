@@ -81,27 +81,30 @@ func isInvisible(r rune) bool {
 	return r == utf8.RuneError || unicode.IsControl(r) || unicode.Is(unicode.Cf, r) && r != nonJoiner && r != joiner
 }
 
-// loose is what may be left dangling beside a hole.
-const loose = " \t\r\u00a0,;:" + hole
+// These may be left dangling beside a hole.
+const (
+	padding    = " \t\r\u00a0"
+	separators = ",;:"
+)
 
 var enclosures = [...][2]string{{"(", ")"}, {"[", "]"}, {"（", "）"}, {"“", "”"}}
 
 // mend closes the holes in a passage, with the punctuation that they strand:
 // "Oslo (•; •), a city" becomes "Oslo, a city". It overwrites s.
-func mend(s []byte) string {
+func (p *Parser) mend(s []byte) string {
 	out := s[:0]
 	for {
 		before, after, found := bytes.Cut(s, []byte(hole))
 		if out = append(out, before...); !found {
 			return string(out)
 		}
-		out, s = closeHole(out, after)
+		out, s = p.closeHole(out, after)
 	}
 }
 
 // closeHole trims both sides of a hole, and puts on the left what must still part them.
-func closeHole(left, right []byte) (_, _ []byte) {
-	l, r := bytes.TrimRight(left, loose), bytes.TrimLeft(right, loose)
+func (p *Parser) closeHole(left, right []byte) (_, _ []byte) {
+	l, r := bytes.TrimRight(left, p.loose), bytes.TrimLeft(right, p.loose)
 	gap := string(left[len(l):]) + string(right[:len(right)-len(r)])
 	for _, pair := range enclosures {
 		inner, opens := bytes.CutSuffix(l, []byte(pair[0]))
@@ -114,13 +117,14 @@ func closeHole(left, right []byte) (_, _ []byte) {
 			return l, r
 		}
 	}
-	if len(l) == 0 || bytes.HasPrefix(r, []byte(".")) && (len(r) == 1 || !alphanumerics[r[1]]) {
+	if len(l) == 0 || bytes.HasPrefix(r, []byte("。")) || bytes.HasPrefix(r, []byte(".")) && (len(r) == 1 || !alphanumerics[r[1]]) {
 		return l, r
 	}
-	if i := strings.IndexAny(gap, ",;:"); i >= 0 {
-		l = append(l, gap[i])
+	if i := strings.IndexAny(gap, separators+p.lang.Separators); i >= 0 {
+		_, size := utf8.DecodeRuneInString(gap[i:])
+		l = append(l, gap[i:i+size]...)
 	}
-	if strings.ContainsAny(gap, " \t\r\u00a0") {
+	if strings.ContainsAny(gap, padding) {
 		l = append(l, ' ')
 	}
 	return l, r

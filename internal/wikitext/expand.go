@@ -52,7 +52,7 @@ func (p *Parser) expand(page tree) expansion {
 	e := expander{Parser: p, tree: page, origins: make([]origin, 0, 2*len(page.root.nodes)+1)}
 	e.out.Grow(len(page.src))
 	e.span(page.root)
-	return expansion{e.out.String(), e.origins}
+	return expansion{p.silence(e.out.String()), e.origins}
 }
 
 func (e *expander) write(s string) { e.out.WriteString(s) }

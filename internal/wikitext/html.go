@@ -2,6 +2,7 @@ package wikitext
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -110,7 +111,7 @@ func (l *layout) element(i int) int {
 	default:
 		l.flush()
 	}
-	if step > 0 && (role == table || strings.Contains(attributes, "=") && furniture.MatchString(attributes)) {
+	if step > 0 && (role == table || slices.Contains(l.lang.Muted, name) || strings.Contains(attributes, "=") && furniture.MatchString(attributes)) {
 		l.say(hole)
 		l.muted, l.mutes = name, 1
 	}

@@ -2,7 +2,6 @@ package wikitext
 
 import (
 	"bytes"
-	"embed"
 	"fmt"
 	"maps"
 	"regexp"
@@ -10,18 +9,17 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/puffwatch/puffwatch/internal/wikitext/languages"
 )
 
-//go:embed languages/*.toml
-var languageFiles embed.FS
-
-// language is the content of a file in languages/. en.toml explains each key.
+// language is the content of a file in languages/. base.toml explains each key.
 type language struct {
-	Redirects  []string
-	Closing    []string
-	Hatnote    *regexp.Regexp
-	No         []string
-	Months     []string
+	Redirects, Closing, No, Months []string
+	Silent, Muted, Variants        []string
+	Hatnote, Spelled               *regexp.Regexp
+	Separators                     string
+
 	Quotes     []quoteStyle
 	Scopes     map[Scope][]string
 	Namespaces struct{ Template, Hidden []string }
@@ -35,6 +33,7 @@ type language struct {
 		Names         []string
 		Ranges, Units map[string]string
 	}
+	Report any // read by package report
 }
 
 // wrapper is the Tag of a template that holds other tags.
@@ -42,34 +41,73 @@ var wrapper Tag
 
 // A Parser reads the pages of one wiki. It is immutable, and safe for concurrent use.
 type Parser struct {
-	lang    *language
+	lang    language
 	tags    map[string]Tag           // by canonical template name
 	closing map[string]bool          // by headingKey
 	hidden  map[string]bool          // lower-case namespaces whose links show no text
-	shown   map[string]*textTemplate // by canonical template name
+	shown   map[string]*textTemplate // by template name, with a capital first
 
-	quoteBytes *byteSet // the first byte of each quotation mark
+	caseSensitive bool              // so is the first letter of a template's name
+	loose         string            // what may be left dangling beside a hole
+	quoteBytes    *byteSet          // the first byte of each quotation mark
+	silencer      *strings.Replacer // nil if no string is silent
 }
 
-// New returns the parser for a language code, such as "en".
+// New returns the parser for a language code, such as "en". A language that has
+// no file gets the rules that all share.
 func New(code string) (*Parser, error) {
-	data, err := languageFiles.ReadFile("languages/" + code + ".toml")
-	if err != nil {
-		return nil, fmt.Errorf("unknown language %q: use one of %s", code, strings.Join(languages(), ", "))
+	if !languageCode.MatchString(code) {
+		return nil, fmt.Errorf("%q is no language code: give one such as %s", code, strings.Join(languages.Codes(), ", "))
 	}
-	lang := new(language)
-	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(lang); err != nil {
-		return nil, fmt.Errorf("read languages/%s.toml: %w", code, err)
-	}
-	return index(lang), nil
-}
-
-// index arranges a language for look-up.
-func index(lang *language) *Parser {
 	p := &Parser{
-		lang: lang, tags: map[string]Tag{}, closing: map[string]bool{}, hidden: map[string]bool{},
+		tags: map[string]Tag{}, closing: map[string]bool{}, hidden: map[string]bool{},
 		shown: map[string]*textTemplate{}, quoteBytes: new(byteSet),
 	}
+	for _, file := range [][]byte{languages.Base, languages.File(code)} {
+		var lang language
+		if err := toml.NewDecoder(bytes.NewReader(file)).DisallowUnknownFields().Decode(&lang); err != nil {
+			return nil, fmt.Errorf("read the rules of language %s: %w", code, err)
+		}
+		p.lang = lang.over(p.lang)
+		p.index(lang)
+	}
+	p.loose, p.silencer = padding+separators+p.lang.Separators+hole, silencer(p.lang.Silent)
+	for _, style := range p.lang.Quotes {
+		for _, mark := range style.Open + style.Close {
+			p.quoteBytes[string(mark)[0]] = true
+		}
+	}
+	return p, nil
+}
+
+// over completes l with base, short of the parts that index takes from each file.
+func (l language) over(base language) language {
+	l.Redirects = slices.Concat(base.Redirects, l.Redirects)
+	l.No = slices.Concat(base.No, l.No)
+	l.Namespaces.Template = slices.Concat(base.Namespaces.Template, l.Namespaces.Template)
+	l.Scopes = map[Scope][]string{
+		Section: slices.Concat(base.Scopes[Section], l.Scopes[Section]),
+		Inline:  slices.Concat(base.Scopes[Inline], l.Scopes[Inline]),
+	}
+	l.Convert.Names = slices.Concat(base.Convert.Names, l.Convert.Names)
+	l.Convert.Ranges = union(base.Convert.Ranges, l.Convert.Ranges)
+	l.Convert.Units = union(base.Convert.Units, l.Convert.Units)
+	if l.Quotes == nil {
+		l.Quotes = base.Quotes
+	}
+	return l
+}
+
+// union returns the entries of both maps. Where they differ, b's win.
+func union[V any](a, b map[string]V) map[string]V {
+	both := make(map[string]V, len(a)+len(b))
+	maps.Copy(both, a)
+	maps.Copy(both, b)
+	return both
+}
+
+// index arranges a file's names for look-up.
+func (p *Parser) index(lang language) {
 	for kind, scopes := range lang.Tags {
 		for scope, names := range scopes {
 			for _, name := range names {
@@ -91,56 +129,9 @@ func index(lang *language) *Parser {
 			p.shown[name] = &lang.Text[i]
 		}
 	}
-	for _, style := range lang.Quotes {
-		for _, mark := range style.Open + style.Close {
-			p.quoteBytes[string(mark)[0]] = true
-		}
-	}
-	return p
-}
-
-func languages() (codes []string) {
-	files, _ := languageFiles.ReadDir("languages") // embedded: it cannot fail
-	for _, file := range files {
-		codes = append(codes, strings.TrimSuffix(file.Name(), ".toml"))
-	}
-	return codes
 }
 
 // Templates returns, sorted, the name of every template that is a tag or wraps tags.
 func (p *Parser) Templates() []string {
 	return slices.Sorted(maps.Keys(p.tags))
-}
-
-// WithRedirects returns a parser that also knows a wiki's other names for the
-// templates. Each key is a name from [Parser.Templates], and its values are the
-// other names of the same page, without namespace.
-//
-// A known name keeps its meaning. A new one takes that of its key. Among
-// several keys, the one whose scope it mentions ("Ad section") wins, then the
-// widest scope, then the first in order.
-func (p *Parser) WithRedirects(redirects map[string][]string) *Parser {
-	q := *p
-	q.tags = maps.Clone(p.tags)
-	for _, key := range p.Templates() {
-		for _, name := range redirects[key] {
-			name = upperFirst(cleanTitle(name))
-			if _, known := p.tags[name]; known || name == "" {
-				continue
-			}
-			if held, ok := q.tags[name]; !ok || p.fit(name, p.tags[key].Scope) > p.fit(name, held.Scope) {
-				q.tags[name] = p.tags[key]
-			}
-		}
-	}
-	return &q
-}
-
-// fit ranks the scopes that a new name might have.
-func (p *Parser) fit(name string, scope Scope) int {
-	widening := []Scope{Inline, Section, Article}
-	if p.mentions(name, scope) {
-		return len(widening)
-	}
-	return slices.Index(widening, scope)
 }

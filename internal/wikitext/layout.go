@@ -111,7 +111,7 @@ func (p *Parser) headingText(title string) string {
 	for _, part := range l.passages {
 		parts = append(parts, part.Text)
 	}
-	title, _ = liftTitles(fold(strings.Join(append(parts, mend(l.words)), " ")))
+	title, _ = liftTitles(fold(strings.Join(append(parts, l.mend(l.words)), " ")))
 	return title
 }
 
@@ -140,7 +140,7 @@ func (l *layout) say(s string) {
 // flush ends the passage.
 func (l *layout) flush() {
 	if l.end > 0 && l.dropped == 0 {
-		p := Passage{Text: fold(mend(l.words)), Quoted: l.quotes > 0 || l.setting == setOff, Listed: l.items > 0 || l.setting == listed}
+		p := Passage{Text: fold(l.mend(l.words)), Quoted: l.quotes > 0 || l.setting == setOff, Listed: l.items > 0 || l.setting == listed}
 		p.Start, _ = l.source(l.start)
 		_, p.End = l.source(l.end - 1)
 		if n := len(l.passages); n > 0 { // two passages may come from one construct

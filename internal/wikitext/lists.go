@@ -13,7 +13,7 @@ func (l *layout) item(i, end int) int {
 	prefix, content := text[i:from], fillers.trim(text[from:])
 	l.set(listed)
 	switch indented := strings.Trim(prefix, ":") == ""; {
-	case indented && l.lang.Hatnote.MatchString(strings.TrimLeft(content, "'( ")):
+	case indented && matches(l.lang.Hatnote, strings.TrimLeft(content, "'( ")):
 		from = end
 	case indented && l.isSetOff(content):
 		l.set(setOff)

@@ -1,6 +1,9 @@
 package wikitext
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // byteSet is a set of bytes, for scans where strings.IndexAny is too slow.
 type byteSet [256]bool
@@ -92,3 +95,6 @@ func containsFold(list []string, s string) bool {
 	}
 	return false
 }
+
+// matches reports whether there is a pattern, and s matches it.
+func matches(pattern *regexp.Regexp, s string) bool { return pattern != nil && pattern.MatchString(s) }

@@ -140,13 +140,13 @@ func TestTagsLeaveNoTrace(t *testing.T) {
 	}
 }
 
-func TestWithRedirects(t *testing.T) {
-	p := english().WithRedirects(map[string][]string{
+func TestAliases(t *testing.T) {
+	p := english().On(wikitext.Site{Aliases: map[string][]string{
 		"Advert":          {"sales_pitch", "Pitch section", "Peacock", "Nowrap"},
 		"Advert section":  {"Sales pitch", "Pitch section"},
 		"Multiple issues": {"Woes"},
 		"Unknown":         {"Orphan"},
-	})
+	}})
 	const src = "{{sales pitch}}{{Pitch section}}{{peacock}}{{woes|weasel=May}}{{orphan}}{{nowrap|hidden}}"
 	const want = "advert advert/section peacock weasel advert"
 	doc := p.Parse(src)

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// A textTemplate says what words some templates show. en.toml explains each key.
+// A textTemplate says what words some templates show. base.toml explains each key.
 type textTemplate struct {
 	Names, Shows []string
 	Joins        string
@@ -15,15 +15,19 @@ type textTemplate struct {
 // template writes the words that a template shows, or a hole.
 func (e *expander) template(n node) {
 	name := e.templateName(e.head(n))
+	tag, isTag := e.tags[name]
+	name = upperFirst(name)
 	t := e.shown[name]
 	if i := familyEnds.find(name, 0); t == nil && i < len(name) {
 		t = e.shown[name[:i+1]+"*"]
 	}
-	switch _, tag := e.tags[name]; {
-	case tag:
+	switch {
+	case isTag && tag.Scope != Inline: // an inline tag may enclose the words that it is about
 		e.write(hole)
 	case slices.Contains(e.lang.Convert.Names, name):
 		e.convert(n)
+	case t == nil && matches(e.lang.Spelled, name):
+		e.write(name)
 	case t == nil:
 		e.write(hole)
 	case strings.Contains(name, ":"): // a parser function: its first argument follows the colon

@@ -11,19 +11,19 @@ import (
 // that {{head}} calls. Where that is no template, the result matches none.
 func (p *Parser) templateName(head string) string {
 	if !strings.Contains(head, ":") {
-		return upperFirst(cleanTitle(head))
+		return p.capitalize(cleanTitle(head))
 	}
 	for _, modifier := range [...]string{"subst:", "safesubst:", "msg:", "raw:"} {
 		head, _ = cutPrefixFold(head, modifier)
 	}
 	title, mainspace := strings.CutPrefix(cleanTitle(head), ":")
 	if namespace, name, ok := strings.Cut(title, ":"); ok && containsFold(p.lang.Namespaces.Template, strings.Trim(namespace, " ")) {
-		return upperFirst(strings.TrimLeft(name, " "))
+		return p.capitalize(strings.TrimLeft(name, " "))
 	}
 	if mainspace {
 		return ""
 	}
-	return upperFirst(title)
+	return p.capitalize(title)
 }
 
 // cleanTitle normalises a title as MediaWiki does, short of its first letter:
@@ -57,6 +57,14 @@ func isCleanTitle(s string) bool {
 		previous = c
 	}
 	return previous != ' '
+}
+
+// capitalize gives the name of a template the first letter that the wiki would.
+func (p *Parser) capitalize(name string) string {
+	if p.caseSensitive {
+		return name
+	}
+	return upperFirst(name)
 }
 
 func upperFirst(s string) string {
