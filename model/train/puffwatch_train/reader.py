@@ -15,7 +15,7 @@ from .recipe import Recipe
 
 @cache
 def _tokenizer(pretrained: str, window: int) -> Tokenizer:
-    tokenizer = AutoTokenizer.from_pretrained(pretrained).backend_tokenizer
+    tokenizer: Tokenizer = AutoTokenizer.from_pretrained(pretrained).backend_tokenizer
     tokenizer.no_padding()
     tokenizer.enable_truncation(window)
     return tokenizer
