@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"os"
 	"strings"
@@ -34,6 +35,7 @@ func (a *app) exportCommand() *cobra.Command {
 		exportOf(a, "tags", "Every addition and removal of a tag", (*store.Store).TagEvents),
 		a.exportSets(),
 		a.exportPassages(),
+		a.exportEdits(),
 		exportOf(a, "verdicts", "What patrollers said of the report's rows", (*store.Store).Verdicts),
 		exportOf(a, "set-aside", "The revisions that were given up on, and why", (*store.Store).Aside),
 		exportOf(a, "gaps", "The spans of time whose edits are missing, and why", (*store.Store).Gaps),
@@ -50,11 +52,14 @@ func exportOf[T store.Row](a *app, name, short string, listing func(*store.Store
 	return e.command(name, short)
 }
 
-// An export writes rows of one type in either format.
+// An export writes rows of one type in any of its formats.
 type export[T any] struct {
 	*app
 	rows   func(context.Context, *store.Store) iter.Seq2[T, error]
 	folder func(*outdir.Dir, iter.Seq2[T, error]) error // nil for a single Parquet file
+	tsv    func(io.Writer, iter.Seq2[T, error]) error   // nil if there is no such format
+	// checkFlags, if it is not nil, vets the flags that the export has added.
+	checkFlags func(context.Context, *store.Store) error
 
 	filter      filter
 	format, out string
@@ -62,10 +67,17 @@ type export[T any] struct {
 
 func (e *export[T]) command(name, short string) *cobra.Command {
 	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: e.run}
-	cmd.Flags().StringVar(&e.format, "format", "jsonl", "jsonl, on standard output, or parquet")
+	cmd.Flags().StringVar(&e.format, "format", "jsonl", "one of "+list(e.formats(), ", "))
 	cmd.Flags().StringVar(&e.out, "out", "", "the `folder` for --format parquet")
 	e.filter.addFlags(cmd)
 	return cmd
+}
+
+func (e *export[T]) formats() []string {
+	if e.tsv != nil {
+		return []string{"jsonl", "parquet", "tsv"}
+	}
+	return []string{"jsonl", "parquet"}
 }
 
 func (e *export[T]) run(cmd *cobra.Command, _ []string) error {
@@ -74,7 +86,15 @@ func (e *export[T]) run(cmd *cobra.Command, _ []string) error {
 	}
 	ctx := cmd.Context()
 	return e.withFilter(ctx, &e.filter, func(s *store.Store) error {
-		if e.out == "" {
+		if e.checkFlags != nil {
+			if err := e.checkFlags(ctx, s); err != nil {
+				return err
+			}
+		}
+		switch e.format {
+		case "tsv":
+			return e.tsv(cmd.OutOrStdout(), e.rows(ctx, s))
+		case "jsonl":
 			return writeRows(cmd.OutOrStdout(), e.rows(ctx, s))
 		}
 		rows := e.rows(interruptible(ctx), s)
@@ -88,11 +108,11 @@ func (e *export[T]) run(cmd *cobra.Command, _ []string) error {
 }
 
 func (e *export[T]) check() error {
-	if err := oneOf("format", []string{"jsonl", "parquet"}, e.format); err != nil {
+	if err := oneOf("format", e.formats(), e.format); err != nil {
 		return err
 	}
 	if (e.format == "parquet") != (e.out != "") {
-		return errors.New("--format parquet and --out DIR go together; JSON Lines go to standard output")
+		return errors.New("--format parquet and --out DIR go together; the other formats go to standard output")
 	}
 	if files, _ := os.ReadDir(e.out); len(files) > 0 && setup.StoreMissing(e.cfg) {
 		return fmt.Errorf("no store in %s, so %s is left as it is: name the store's folder with --data-dir", e.cfg.DataDir, e.out)

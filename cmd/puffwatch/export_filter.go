@@ -26,8 +26,12 @@ func (f *filter) addFlags(cmd *cobra.Command) {
 
 func (f *filter) addSetFlags(cmd *cobra.Command) {
 	cmd.Flags().Func("tag", "only sets with any of these `tags`: "+list(census.Kinds, ", "), appendTo(&f.Tags))
-	cmd.Flags().Func("split", "only these `splits`: "+list(census.Splits, ", "), appendTo(&f.Splits))
+	f.addSplitFlag(cmd)
 	cmd.Flags().BoolVar(&f.Open, "open", false, "also what could yet be reverted")
+}
+
+func (f *filter) addSplitFlag(cmd *cobra.Command) {
+	cmd.Flags().Func("split", "only these `splits`: "+list(census.Splits, ", "), appendTo(&f.Splits))
 }
 
 func (f *filter) addStrictFlag(cmd *cobra.Command) {

@@ -12,6 +12,7 @@ import (
 	"github.com/puffwatch/puffwatch/internal/mine"
 	"github.com/puffwatch/puffwatch/internal/setup"
 	"github.com/puffwatch/puffwatch/internal/store"
+	"github.com/puffwatch/puffwatch/internal/wikitext"
 )
 
 // A mining is one run of the mine command.
@@ -23,6 +24,7 @@ type mining struct {
 	wiki          string
 	titles        []string
 	tagged, again bool
+	noEdits       bool
 	limit         int
 }
 
@@ -30,8 +32,8 @@ func (a *app) mineCommand() *cobra.Command {
 	m := &mining{app: a}
 	cmd := &cobra.Command{
 		Use:   "mine [DUMP...]",
-		Short: "Find sample sets and tag events in history dumps, or through the API",
-		Long: `Mine adds to the store, and export sets reads from it. If it is stopped, the
+		Short: "Find sample sets, tag events and atomic edits in history dumps, or through the API",
+		Long: `Mine adds to the store, and export reads from it. If it is stopped, the
 same command goes on where it left off.`,
 		Example: `  puffwatch mine enwiki-latest-pages-meta-history1.xml-p1p812.7z
   puffwatch mine --contact you@example.org --title "Alan Turing"
@@ -51,6 +53,7 @@ same command goes on where it left off.`,
 	cmd.Flags().IntVar(&m.limit, "limit", 0, "with --tagged, stop after `n` pages")
 	cmd.Flags().StringVar(&m.wiki, "wiki", "", "the `id` of the wiki (default: the dump's own, or else the first one)")
 	cmd.Flags().BoolVar(&m.again, "again", false, "also mine what an earlier run finished")
+	cmd.Flags().BoolVar(&m.noEdits, "no-edits", false, "look for no atomic edits: much faster, and fewer requests")
 	return cmd
 }
 
@@ -63,11 +66,19 @@ func (m *mining) run(ctx context.Context, dumps []string) (err error) {
 	if len(m.titles) > 0 || m.tagged {
 		err = errors.Join(err, m.pages(ctx))
 	}
-	m.log.Info("mined", "pages", m.tally.Pages, "revisions", m.tally.Revisions, "tag_events", m.tally.Events, "sets", m.tally.Sets)
+	m.log.Info("mined", "pages", m.tally.Pages, "revisions", m.tally.Revisions, "tag_events", m.tally.Events, "sets", m.tally.Sets, "edits", m.tally.Edits)
 	if ctx.Err() != nil {
 		return errors.New("interrupted: run the same command to go on")
 	}
 	return err
+}
+
+// miner returns the miner for a wiki in the given language.
+func (m *mining) miner(parser *wikitext.Parser, language string) mine.Miner {
+	if m.noEdits {
+		return mine.Miner{Parser: parser}
+	}
+	return mine.Miner{Parser: parser, Edits: &mine.Corpus{Language: language, Store: m.store}}
 }
 
 // newProgress returns a bar on standard error, which shows only on a terminal.

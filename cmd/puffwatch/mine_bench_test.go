@@ -44,9 +44,9 @@ func costOf(b *testing.B, cmd *exec.Cmd) cost {
 	return cost{(state.UserTime() + state.SystemTime()).Seconds(), peak, string(log)}
 }
 
-// mineCommand mines a file into a new store.
+// mineCommand mines the sets of a file into a new store.
 func mineCommand(b *testing.B, path string) *exec.Cmd {
-	return exec.CommandContext(b.Context(), binary, "mine", path, "--data-dir", b.TempDir())
+	return exec.CommandContext(b.Context(), binary, "mine", "--no-edits", path, "--data-dir", b.TempDir())
 }
 
 func succeed(b *testing.B, err error) {

@@ -75,7 +75,10 @@ func (m *mining) dump(ctx context.Context, path string, bar *progressbar.Progres
 	case mark.Pages > 0:
 		m.log.Info("resuming", "file", path, "after_page", mark.Pages)
 	}
-	tally, err := mine.Dump{Miner: mine.Miner{Parser: parser}, Export: export, Wiki: w.ID, Store: m.store, Mark: mark}.Run(ctx)
+	if _, configured := m.cfg.Wiki(w.ID); !configured { // the dump's language, even if there are no rules for it
+		w.Language = cmp.Or(site.Language, w.Language)
+	}
+	tally, err := mine.Dump{Miner: m.miner(parser, w.Language), Export: export, Wiki: w.ID, Store: m.store, Mark: mark}.Run(ctx)
 	switch {
 	case tally.Partial > 0:
 		m.log.Warn("some histories start midway, so sets may be missing or short: mine a pages-meta-history dump, or use --title",
@@ -86,8 +89,8 @@ func (m *mining) dump(ctx context.Context, path string, bar *progressbar.Progres
 	return tally, err
 }
 
-// bookmark returns where to start in a file. It starts over if the file or the
-// wiki's template redirects have changed, or if it left sets open. A pipe has no bookmark.
+// bookmark returns where to start in a file. It starts over if the file, --no-edits
+// or the wiki's template redirects have changed, or if it left sets open. A pipe has no bookmark.
 func (m *mining) bookmark(ctx context.Context, path, wiki string) (store.Bookmark, error) {
 	info, err := os.Stat(path)
 	if path == "-" || err != nil || !info.Mode().IsRegular() {
@@ -98,7 +101,7 @@ func (m *mining) bookmark(ctx context.Context, path, wiki string) (store.Bookmar
 		return store.Bookmark{}, err
 	}
 	path, _ = filepath.Abs(path)
-	name := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, path, info.Size(), info.ModTime().UnixNano(), wiki, redirects)))
+	name := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, path, info.Size(), info.ModTime().UnixNano(), wiki, redirects, m.noEdits)))
 	mark, err := m.store.Bookmark(ctx, name)
 	if m.again || mark.Finished && mark.OpenSets {
 		mark = store.Bookmark{Name: name}

@@ -54,7 +54,7 @@ func (m *mining) pages(ctx context.Context) error {
 	bar := newProgress(int64(len(pages)))
 	defer bar.Close()
 	for _, page := range pages {
-		if err := m.page(ctx, client, w.ID, parser, page.PageID); err != nil {
+		if err := m.page(ctx, client, w.ID, m.miner(parser, w.Language), page.PageID); err != nil {
 			if errs = append(errs, fmt.Errorf("%s: %w", page.Title, err)); wiki.Temporary(err) || ctx.Err() != nil {
 				break
 			}
@@ -83,6 +83,9 @@ func (m *mining) unminedTagged(ctx context.Context, c *wiki.Client, wikiID strin
 			return nil, err
 		}
 		covered, err := m.store.Covered(ctx, wikiID, page.PageID, page.ID)
+		if covered && !m.noEdits {
+			covered, err = m.store.EditsCovered(ctx, wikiID, page.PageID, page.ID)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -100,12 +103,12 @@ func (m *mining) unminedTagged(ctx context.Context, c *wiki.Client, wikiID strin
 	return pages, nil
 }
 
-func (m *mining) page(ctx context.Context, c *wiki.Client, wikiID string, p *wikitext.Parser, id int64) error {
+func (m *mining) page(ctx context.Context, c *wiki.Client, wikiID string, miner mine.Miner, id int64) error {
 	h, err := mine.Fetch(ctx, c, wikiID, id)
 	if err != nil {
 		return err
 	}
-	found, err := mine.Miner{Parser: p}.Mine(ctx, h, time.Time{})
+	found, err := miner.Mine(ctx, h, time.Time{})
 	if err != nil {
 		return err
 	}

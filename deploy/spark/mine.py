@@ -48,7 +48,8 @@ def mine_file(binary_name: str, uri: str) -> Iterator[Line]:
     with TemporaryDirectory(prefix="puffwatch") as scratch:
         store = ["--data-dir", scratch]
         dump = str(local_copy(uri, Path(scratch)))
-        mined = subprocess.run([binary, "mine", dump, *store], env=env, stderr=subprocess.PIPE, errors="replace")
+        command = [binary, "mine", "--no-edits", dump, *store]
+        mined = subprocess.run(command, env=env, stderr=subprocess.PIPE, errors="replace")
         complaint = mined.stderr.partition("puffwatch: ")[2].strip()
         if mined.returncode == 1 and complaint.startswith(dump):
             yield Line(unquote(uri) + complaint.removeprefix(dump), fault=True)

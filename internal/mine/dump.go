@@ -13,7 +13,8 @@ import (
 	"github.com/puffwatch/puffwatch/internal/store"
 )
 
-// Results are committed after this long, or once this many pages have sets.
+// Results are committed after this long, once this many pages have sets, or once
+// they hold [editsHeld] edits.
 const (
 	commitEvery = time.Second
 	commitPages = 16
@@ -32,13 +33,13 @@ type Dump struct {
 
 // A Tally counts what was mined.
 type Tally struct {
-	Pages, Revisions, Events, Sets int
-	Partial                        int // the pages whose history starts midway
+	Pages, Revisions, Events, Sets, Edits int
+	Partial                               int // the pages whose history starts midway
 }
 
 // Count adds one page's findings.
 func (t *Tally) Count(h *History, found store.Mined) {
-	t.Add(Tally{Pages: 1, Revisions: len(h.Revisions), Events: len(found.Events), Sets: len(found.Sets)})
+	t.Add(Tally{Pages: 1, Revisions: len(h.Revisions), Events: len(found.Events), Sets: len(found.Sets), Edits: found.EditCount})
 	if !found.From.IsZero() {
 		t.Partial++
 	}
@@ -46,7 +47,7 @@ func (t *Tally) Count(h *History, found store.Mined) {
 
 // Add adds another tally.
 func (t *Tally) Add(o Tally) {
-	*t = Tally{t.Pages + o.Pages, t.Revisions + o.Revisions, t.Events + o.Events, t.Sets + o.Sets, t.Partial + o.Partial}
+	*t = Tally{t.Pages + o.Pages, t.Revisions + o.Revisions, t.Events + o.Events, t.Sets + o.Sets, t.Edits + o.Edits, t.Partial + o.Partial}
 }
 
 // A task is one page on its way through a worker.
@@ -122,7 +123,7 @@ func (d Dump) read(ctx context.Context, tasks chan<- *task) error {
 // commit stores the tasks' findings in order, each batch with its bookmark.
 func (d Dump) commit(ctx context.Context, tasks <-chan *task) (tally Tally, err error) {
 	var batch []store.Mined
-	mark, withSets, committed := d.Mark, 0, time.Now()
+	mark, withSets, held, committed := d.Mark, 0, 0, time.Now()
 	for t := range tasks {
 		if t == nil {
 			mark.Finished = true
@@ -135,12 +136,12 @@ func (d Dump) commit(ctx context.Context, tasks <-chan *task) (tally Tally, err 
 		tally.Add(t.tally)
 		batch, mark.Pages = append(batch, t.found), t.number
 		mark.OpenSets = mark.OpenSets || !t.found.Settles.IsZero()
-		withSets += min(len(t.found.Sets), 1)
-		if withSets >= commitPages || time.Since(committed) >= commitEvery {
+		withSets, held = withSets+min(len(t.found.Sets), 1), held+t.found.EditCount
+		if withSets >= commitPages || held >= editsHeld || time.Since(committed) >= commitEvery {
 			if err := d.Store.SaveMined(ctx, mark, batch...); err != nil {
 				return tally, err
 			}
-			batch, withSets, committed = nil, 0, time.Now()
+			batch, withSets, held, committed = nil, 0, 0, time.Now()
 		}
 	}
 	return tally, errors.Join(err, d.Store.SaveMined(ctx, mark, batch...))

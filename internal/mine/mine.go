@@ -1,4 +1,4 @@
-// Package mine finds sample sets and tag events in page histories.
+// Package mine finds sample sets, tag events and atomic edits in page histories.
 //
 // There is one miner, [Miner.Mine], and two ways to get it a [History]: from an
 // export (export.go) and from the API (api.go), which the daemon uses too. It
@@ -38,11 +38,21 @@ type texts interface {
 // A Miner mines the pages of one wiki. It is safe for concurrent use.
 type Miner struct {
 	Parser *wikitext.Parser
+	Edits  *Corpus // nil to look for no atomic edits
 }
 
 // Mine finds the sets that an edit made at since, or any later one, could
-// have changed. With a zero since that is all of them.
+// have changed. With a zero since that is all of them. Atomic edits come from
+// the whole history either way.
 func (m Miner) Mine(ctx context.Context, h *History, since time.Time) (store.Mined, error) {
+	var edited []store.Edited
+	var editCount int
+	if m.Edits != nil {
+		var err error
+		if edited, editCount, err = m.harvest(ctx, h); err != nil {
+			return store.Mined{}, err
+		}
+	}
 	first := h.start(since)
 	if h.texts.local() {
 		for part := range slices.Chunk(h.Revisions, revisionsPerScan) {
@@ -61,6 +71,7 @@ func (m Miner) Mine(ctx context.Context, h *History, since time.Time) (store.Min
 
 	found := h.coverage(first)
 	found.Events = h.events(rules)
+	found.WithEdits, found.EditCount, found.Edits = m.Edits != nil, editCount, edited
 	for batch := range slices.Chunk(plans, plansPerRead) {
 		sets, err := m.sets(ctx, h, batch)
 		if err != nil {
@@ -165,17 +176,7 @@ func (h *History) events(rules *dataset.Rules) []store.TagEvent {
 	if !slices.ContainsFunc(h.Revisions, func(r history.Revision) bool { return len(r.Tags) > 0 }) {
 		return nil
 	}
-	byID := make([]*history.Revision, len(h.Revisions)) // a fraction of a map's size
-	for i := range byID {
-		byID[i] = &h.Revisions[i]
-	}
-	slices.SortFunc(byID, func(a, b *history.Revision) int { return cmp.Compare(a.ID, b.ID) })
-	find := func(id int64) (history.Revision, bool) {
-		if i, ok := slices.BinarySearchFunc(byID, id, func(r *history.Revision, id int64) int { return cmp.Compare(r.ID, id) }); ok {
-			return *byID[i], true
-		}
-		return history.Revision{}, false
-	}
+	find := h.finder()
 	var all []store.TagEvent
 	for _, rev := range h.Revisions {
 		events, _ := history.TagEvents(rev, find)
@@ -184,4 +185,19 @@ func (h *History) events(rules *dataset.Rules) []store.TagEvent {
 		}
 	}
 	return all
+}
+
+// finder returns a function that looks up a revision by id.
+func (h *History) finder() func(id int64) (history.Revision, bool) {
+	byID := make([]*history.Revision, len(h.Revisions)) // a fraction of a map's size
+	for i := range byID {
+		byID[i] = &h.Revisions[i]
+	}
+	slices.SortFunc(byID, func(a, b *history.Revision) int { return cmp.Compare(a.ID, b.ID) })
+	return func(id int64) (history.Revision, bool) {
+		if i, ok := slices.BinarySearchFunc(byID, id, func(r *history.Revision, id int64) int { return cmp.Compare(r.ID, id) }); ok {
+			return *byID[i], true
+		}
+		return history.Revision{}, false
+	}
 }

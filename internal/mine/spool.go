@@ -9,6 +9,8 @@ import (
 	"io"
 	"os"
 	"slices"
+
+	"github.com/puffwatch/puffwatch/internal/textdiff"
 )
 
 const (
@@ -47,8 +49,8 @@ func (s *spool) add(id int64, text []byte) error {
 	r := &s.runs[len(s.runs)-1]
 	r.records, r.minID, r.maxID = r.records+1, min(r.minID, id), max(r.maxID, id)
 
-	prefix := commonPrefix(s.last, text)
-	suffix := commonSuffix(s.last[prefix:], text[prefix:])
+	prefix := textdiff.CommonPrefix(s.last, text)
+	suffix := textdiff.CommonSuffix(s.last[prefix:], text[prefix:])
 	middle := text[prefix : len(text)-suffix]
 	s.last = slices.Replace(s.last, prefix, len(s.last)-suffix, middle...)
 	s.tail, _ = binary.Append(s.tail, binary.NativeEndian, record{id, int64(prefix), int64(suffix), int64(len(middle))})
@@ -123,29 +125,4 @@ func (s *spool) close() {
 	if s.file != nil {
 		s.file.Close()
 	}
-}
-
-// block is how many bytes are compared at a time, at the speed of memory.
-const block = 256
-
-func commonPrefix(a, b []byte) (n int) {
-	limit := min(len(a), len(b))
-	for n+block <= limit && bytes.Equal(a[n:n+block], b[n:n+block]) {
-		n += block
-	}
-	for n < limit && a[n] == b[n] {
-		n++
-	}
-	return n
-}
-
-func commonSuffix(a, b []byte) (n int) {
-	limit := min(len(a), len(b))
-	for n+block <= limit && bytes.Equal(a[len(a)-n-block:len(a)-n], b[len(b)-n-block:len(b)-n]) {
-		n += block
-	}
-	for n < limit && a[len(a)-1-n] == b[len(b)-1-n] {
-		n++
-	}
-	return n
 }

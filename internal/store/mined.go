@@ -19,6 +19,10 @@ type Mined struct {
 	Sets    []dataset.Set
 	Events  []TagEvent
 
+	WithEdits bool     // its atomic edits were looked for
+	EditCount int      // how many there are
+	Edits     []Edited // those that [Store.SaveEdits] has not had
+
 	Settles   time.Time // when to mine the page again for its open samples; zero if it has none
 	OpenSince time.Time // the time of the first set that has any
 	Growing   bool      // the page's next edit is within a set's reach
@@ -69,7 +73,7 @@ func (s *Store) Covered(ctx context.Context, wiki string, page, latest int64) (b
 
 func saveMined(ctx context.Context, tx conn, m Mined) error {
 	wiki, page := m.Latest.Wiki, m.Latest.PageID
-	if len(m.Sets)+len(m.Events) == 0 && !m.Current { // as for most pages of a dump
+	if len(m.Sets)+len(m.Events)+m.EditCount == 0 && !m.Current { // as for most pages of a dump
 		if known, err := exists(ctx, tx, `SELECT 1 FROM coverage WHERE wiki = ? AND page_id = ?`, wiki, page); !known {
 			return err
 		}
@@ -83,6 +87,9 @@ func saveMined(ctx context.Context, tx conn, m Mined) error {
 		if err := exec(ctx, tx, `REPLACE INTO withdrawn (wiki, page_id, rev_id) VALUES (?, ?, ?)`, wiki, page, rev); err != nil {
 			return err
 		}
+	}
+	if err := saveMinedEdits(ctx, tx, m); err != nil {
+		return err
 	}
 	until, err := cover(ctx, tx, m)
 	if err != nil {

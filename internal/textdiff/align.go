@@ -20,7 +20,7 @@ type Change struct {
 // Changes compares two lists of passages. One that only moved is no change.
 // Rewrites and removals come in the order of before, and then the additions.
 func Changes(before, after []string) []Change {
-	gone, added := without(before, after), without(after, before)
+	gone, added := Without(before, after), Without(after, before)
 	changes := make([]Change, len(gone))
 	for i, text := range gone {
 		changes[i].Before = text
@@ -39,8 +39,8 @@ func Changes(before, after []string) []Change {
 	return changes
 }
 
-// without returns the texts that are not among the others.
-func without(texts, others []string) []string {
+// Without returns the texts that are not among the others.
+func Without(texts, others []string) []string {
 	skip := make(map[string]bool, len(others))
 	for _, text := range others {
 		skip[text] = true

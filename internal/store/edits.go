@@ -1,0 +1,138 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/puffwatch/puffwatch/internal/dataset"
+	"github.com/puffwatch/puffwatch/internal/edits"
+	"github.com/puffwatch/puffwatch/internal/history"
+)
+
+// Edited is the atomic edits of one revision.
+type Edited struct {
+	Ref
+	ParentID int64
+	Language string
+	Current  bool // its text came from the wiki just now, not from an export
+	Edits    []edits.Edit
+	edits.Fate
+}
+
+// An Edit is a row of the corpus.
+type Edit struct {
+	Ref
+	Language string `json:"language"`
+	Split    string `json:"split"`
+	edits.Edit
+	edits.Fate
+	TagRemoved bool `json:"tag_removed"` // by the same revision
+}
+
+const editColumns = refColumns + `, language, kind, base_sentence, phrase, edited_sentence, phrase_index,
+	whole_sentence, fragment, spam, reverted, reverting`
+
+// Edits yields every atomic edit, by wiki, page and revision.
+func (s *Store) Edits(ctx context.Context) iter.Seq2[Edit, error] {
+	fields := func(e *Edit) []any {
+		return e.fields(&e.Language, &e.Kind, &e.Base, &e.Phrase, &e.Edited, &e.Index,
+			&e.WholeSentence, &e.Fragment, &e.Spam, &e.Reverted, &e.Reverting, &e.TagRemoved)
+	}
+	rows := each(ctx, s.db, fields, `
+		SELECT `+editColumns+`, EXISTS (SELECT 1 FROM tag_events WHERE wiki = e.wiki AND rev_id = e.rev_id AND action = ?)
+		FROM edits e ORDER BY wiki, page_id, rev_id, ordinal`, history.Removed)
+	return filter(rows, func(e *Edit) bool {
+		e.Split = dataset.Split(e.Wiki, e.PageID)
+		return true
+	})
+}
+
+// EditLanguages returns the languages that there are edits in. It reads them all.
+func (s *Store) EditLanguages(ctx context.Context) ([]string, error) {
+	return collect(each(ctx, s.db, column[string], `SELECT DISTINCT language FROM edits`))
+}
+
+// SaveEdits stores mined edits of one page, ahead of the rest of its findings.
+func (s *Store) SaveEdits(ctx context.Context, revs []Edited) error {
+	return s.write(ctx, "store edits", func(tx conn) error { return addMinedEdits(ctx, tx, revs) })
+}
+
+// EditsCovered reports whether the edits of a page's whole history up to its latest revision have been mined.
+func (s *Store) EditsCovered(ctx context.Context, wiki string, page, latest int64) (bool, error) {
+	return exists(ctx, s.db, `SELECT 1 FROM edit_coverage WHERE wiki = ? AND page_id = ? AND latest_rev = ?`, wiki, page, latest)
+}
+
+// saveMinedEdits is the part of [saveMined] that concerns edits.
+func saveMinedEdits(ctx context.Context, tx conn, m Mined) error {
+	l := m.Latest
+	err := addMinedEdits(ctx, tx, m.Edits)
+	for _, rev := range m.Hidden {
+		err = cmp.Or(err, purgeEdits(ctx, tx, l.Wiki, l.PageID, rev))
+	}
+	if err != nil || !m.WithEdits || !m.From.IsZero() {
+		return err
+	}
+	return exec(ctx, tx, `REPLACE INTO edit_coverage (wiki, page_id, latest_rev) VALUES (?, ?, ?)`, l.Wiki, l.PageID, l.RevID)
+}
+
+// addMinedEdits replaces the edits of some revisions of a page. An export brings
+// back nothing that was withdrawn, and no source takes away the mark of a revert.
+func addMinedEdits(ctx context.Context, tx conn, revs []Edited) error {
+	if len(revs) == 0 {
+		return nil
+	}
+	wiki, page := revs[0].Wiki, revs[0].PageID
+	withdrawn, err := collect(each(ctx, tx, column[int64], `
+		SELECT rev_id FROM withdrawn WHERE wiki = ? AND page_id = ? UNION SELECT rev_id FROM withdrawn_edits WHERE wiki = ? AND page_id = ?`,
+		wiki, page, wiki, page))
+	if err != nil {
+		return err
+	}
+	for _, r := range revs {
+		if !r.Current && slices.ContainsFunc(withdrawn, func(id int64) bool { return id == wholePage || id == r.RevID || id == r.ParentID }) {
+			continue
+		}
+		var was edits.Fate
+		var checked *int64
+		err := tx.QueryRowContext(ctx, `SELECT COALESCE(MAX(reverted), 0), COALESCE(MAX(reverting), 0), MAX(checked_ms) FROM edits`+ofRevision,
+			r.Wiki, r.PageID, r.RevID).Scan(&was.Reverted, &was.Reverting, &checked)
+		if err != nil {
+			return err
+		}
+		r.Reverted, r.Reverting = r.Reverted || was.Reverted, r.Reverting || was.Reverting
+		if r.Current {
+			checked = new(time.Now().UnixMilli())
+		}
+		err = cmp.Or(exec(ctx, tx, `DELETE FROM edits`+ofRevision, r.Wiki, r.PageID, r.RevID), insertEdits(ctx, tx, r, nil, checked))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+const ofRevision = ` WHERE wiki = ? AND page_id = ? AND rev_id = ?`
+
+func insertEdits(ctx context.Context, tx conn, r Edited, liveAt, checked *int64) error {
+	for i, e := range r.Edits {
+		err := exec(ctx, tx, `
+			INSERT INTO edits (`+editColumns+`, ordinal, parent_id, live_at, checked_ms)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			r.values(r.Language, e.Kind, e.Base, e.Phrase, e.Edited, e.Index, e.WholeSentence, e.Fragment, e.Spam,
+				r.Reverted, r.Reverting, i, r.ParentID, liveAt, checked)...)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// purgeEdits deletes the edits that hold text of a revision.
+func purgeEdits(ctx context.Context, tx conn, wiki string, page, rev int64) error {
+	return cmp.Or(
+		exec(ctx, tx, `DELETE FROM edits WHERE wiki = ? AND page_id = ? AND ? IN (rev_id, parent_id)`, wiki, page, rev),
+		exec(ctx, tx, `REPLACE INTO withdrawn_edits (wiki, page_id, rev_id) VALUES (?, ?, ?)`, wiki, page, rev))
+}
