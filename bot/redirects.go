@@ -7,9 +7,9 @@ import (
 	"github.com/puffwatch/puffwatch/internal/setup"
 )
 
-// learnRedirects asks the wiki for the other names of its tag templates, now
-// and daily. Workers wait for the first answer, so that no tag is missed for
-// want of a name; while the wiki is down they could fetch nothing anyway.
+// learnRedirects asks the wiki for its namespaces and the other names of its
+// tag templates, now and daily. Workers wait for the first answer, so that no tag
+// is missed for want of a name; while the wiki is down they could fetch nothing anyway.
 func (b *Bot) learnRedirects(ctx context.Context, s *site) {
 	retry := newBackoff()
 	for ctx.Err() == nil {
@@ -30,8 +30,13 @@ func (b *Bot) learnRedirects(ctx context.Context, s *site) {
 
 func (b *Bot) refreshParser(ctx context.Context, s *site) error {
 	parser, err := setup.LearnParser(ctx, b.store, s.Wiki, s.client)
-	if err == nil {
-		s.parser.Store(parser)
+	if err != nil {
+		return err
+	}
+	s.parser.Store(parser)
+	templates, err := setup.TagTemplates(ctx, s.client, parser)
+	if err == nil && len(templates) == 0 {
+		s.log.Warn(setup.ErrNoTagTemplate.Error())
 	}
 	return err
 }

@@ -24,10 +24,15 @@ func (b *Bot) Replay(ctx context.Context, path string) (wikiID string, err error
 		return "", err
 	}
 	defer export.Close()
-	s, err := b.offlineSite(ctx, setup.ExportWiki(b.cfg, export.Site(), b.log))
+	s, err := b.offlineSite(ctx, setup.ExportWiki(b.cfg, export.Site()))
 	if err != nil {
 		return "", err
 	}
+	parser, err := setup.ExportParser(ctx, b.store, s.Wiki, export.Site())
+	if err != nil {
+		return "", err
+	}
+	s.parser.Store(parser)
 	for revisions := 0; ; {
 		page, err := export.NextPage()
 		if errors.Is(err, io.EOF) {

@@ -67,6 +67,9 @@ func (b *Bot) purgeOldest(ctx context.Context, s *site) error {
 // report reads new verdicts, rechecks the listed rows, and posts them if the site
 // publishes. permit has the last word before it does.
 func (b *Bot) report(ctx context.Context, s *site, permit func(context.Context) error) error {
+	if err := b.noteCoverage(ctx, s); err != nil { // the model may have been reloaded
+		return err
+	}
 	var verdictsErr error
 	if s.Publish {
 		if err := b.readVerdicts(ctx, s); err != nil { // which need not hold up the rows

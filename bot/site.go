@@ -30,13 +30,14 @@ type site struct {
 	log    *slog.Logger
 	client *wiki.Client // nil when offline
 
-	parser      atomic.Pointer[wikitext.Parser] // knows the wiki's template redirects
+	parser      atomic.Pointer[wikitext.Parser] // knows the wiki's own names
 	learnedOnce sync.Once
 	learned     chan struct{} // closed once the wiki has been asked for them
 	queued      chan struct{} // signalled when the queue gains a row
+	unscored    atomic.Bool   // the model does not cover its language
 }
 
-// offlineSite returns a site that knows the template redirects last stored.
+// offlineSite returns a site that knows the names last stored.
 func (b *Bot) offlineSite(ctx context.Context, w config.Wiki) (*site, error) {
 	parser, err := setup.Parser(ctx, b.store, w)
 	if err != nil {
@@ -44,12 +45,8 @@ func (b *Bot) offlineSite(ctx context.Context, w config.Wiki) (*site, error) {
 	}
 	s := &site{Wiki: w, log: b.log.With("wiki", w.ID), learned: make(chan struct{}), queued: make(chan struct{}, 1)}
 	s.parser.Store(parser)
-	judge, done := b.models.Borrow()
-	defer done()
-	if !judge.Model().Covers(w.Language) {
-		s.log.Warn("the model does not cover this language: tags are logged, and nothing is scored", "language", w.Language)
-	}
-	return s, nil
+	setup.WarnOfLanguage(w, s.log)
+	return s, b.noteCoverage(ctx, s)
 }
 
 // onlineSite returns a site with a client, which can edit if w publishes.

@@ -8,6 +8,9 @@ package config
 import (
 	"cmp"
 	"slices"
+	"strings"
+
+	"github.com/puffwatch/puffwatch/internal/wikitext/languages"
 )
 
 // Config holds every setting. Start from [Default] or [Load].
@@ -58,6 +61,9 @@ type Wiki struct {
 	Language          string `toml:"language"`
 	API               string `toml:"api"`
 	RequestsPerMinute int    `toml:"requests_per_minute"` // 0 follows Wikimedia's limit
+
+	// Tags names more tag templates, each with its kind and any scope: "advert", "peacock inline".
+	Tags map[string]string `toml:"tags"`
 
 	Publish    bool   `toml:"publish"`
 	Username   string `toml:"username"`
@@ -116,6 +122,9 @@ func (c Config) Wiki(id string) (w Wiki, ok bool) {
 }
 
 func (w Wiki) withDefaults() Wiki {
+	if code := strings.TrimSuffix(w.ID, "wiki"); slices.Contains(languages.Codes(), code) {
+		w.Language = cmp.Or(w.Language, code)
+	}
 	w.Language = cmp.Or(w.Language, "en")
 	w.Schedule = cmp.Or(w.Schedule, "0 * * * *")
 	w.MaxRows = cmp.Or(w.MaxRows, 100)

@@ -96,6 +96,7 @@ func expected(key []string) string {
 	}
 	return map[reflect.Kind]string{
 		reflect.Pointer: "a number, without quotes",
+		reflect.Map:     `a table like { "Template name" = "advert" }`,
 		reflect.String:  "text in quotes",
 		reflect.Bool:    "true or false, without quotes",
 		reflect.Int:     "a whole number, without quotes",

@@ -80,6 +80,11 @@ func (w Wiki) check(v *checker, key string) {
 	v.require(key+"id", wikiID.MatchString(w.ID), `%q is no wiki id: give the wiki's database name, such as "enwiki"`, w.ID)
 	_, err := wikitext.New(w.Language)
 	v.check(key+"language", err)
+	for _, name := range slices.Sorted(maps.Keys(w.Tags)) {
+		_, err = wikitext.ParseTag(w.Tags[name])
+		v.check(key+"tags."+name, err)
+		v.require(key+"tags."+name, strings.TrimSpace(name) != "" && !strings.ContainsAny(name, "#<>[]|{}"), "is no template's name: give it without braces or parameters")
+	}
 	v.check(key+"api", checkURL(w.API, Default().Wikis[0].API))
 	v.require(key+"api", !strings.ContainsAny(w.API, "?#@"), "holds a query, a fragment or a login: end it at api.php, and give a login as username")
 	v.require(key+"requests_per_minute", w.RequestsPerMinute >= 0, "is negative: use 0 to follow Wikimedia's limit")

@@ -25,6 +25,17 @@ type queryResult struct {
 	Normalized, Redirects renames
 	RecentChanges         []changeResult
 	Users                 []struct{ Groups []string }
+	LangBacklinks         []pageResult
+
+	Namespaces       map[int]struct{ Name, Canonical, Case string }
+	NamespaceAliases []struct {
+		ID    int
+		Alias string
+	}
+	MagicWords []struct {
+		Name    string
+		Aliases []string
+	}
 
 	Tokens   struct{ LoginToken, CSRFToken string }
 	General  struct{ WikiID, Lang, Server, Script string }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -40,6 +41,7 @@ type doctor struct {
 	*app
 	out    io.Writer
 	failed int
+	covers func(language string) bool // nil until the model has loaded
 }
 
 // A finding is what a check that passed has to say.
@@ -51,6 +53,9 @@ func (d *doctor) examine(ctx context.Context) {
 	}
 	d.check(ctx, "store", d.checkStore)
 	d.check(ctx, "model", d.checkModel)
+	for _, w := range d.cfg.Wikis {
+		d.examineLanguage(w)
+	}
 	if _, err := setup.UserAgent(d.cfg); err != nil {
 		d.print("skip", "online", err)
 		return
@@ -65,6 +70,7 @@ func (d *doctor) examineWiki(ctx context.Context, w config.Wiki) {
 	if !d.check(ctx, w.ID+" api", func(ctx context.Context) (finding, error) { return d.checkAPI(ctx, w) }) {
 		return
 	}
+	d.check(ctx, w.ID+" tags", func(ctx context.Context) (finding, error) { return d.checkTags(ctx, w) })
 	client, err := setup.Writer(d.cfg, w, d.log)
 	if !w.Publish && (w.Username == "" || errors.Is(err, config.ErrNoCredentials)) {
 		d.print("skip", w.ID+" login", "read-only, so none is needed")
@@ -87,6 +93,10 @@ func (d *doctor) check(ctx context.Context, name string, check func(context.Cont
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	found, err := check(ctx)
+	if _, ok := errors.AsType[caution](err); ok {
+		d.print("warn", name, err)
+		return true
+	}
 	if err != nil {
 		d.failed++
 		d.print("FAIL", name, err)
@@ -116,6 +126,7 @@ func (d *doctor) checkModel(ctx context.Context) (finding, error) {
 		return "", err
 	}
 	defer m.Close()
+	d.covers = m.Covers
 	scores, err := m.Score(ctx, []string{
 		"The company makes door hinges and has 40 employees.",
 		"Our world-class, award-winning team delivers innovative solutions with unrivalled passion.",
@@ -149,6 +160,9 @@ func (d *doctor) checkAPI(ctx context.Context, w config.Wiki) (finding, error) {
 	}
 	if site.ID != w.ID {
 		return "", fmt.Errorf("the wiki calls itself %q, so no event would match: set id = %[1]q", site.ID)
+	}
+	if !strings.EqualFold(site.Language, w.Language) {
+		return "", caution{fmt.Errorf("the wiki says that its language is %q, and is read as %q: check language", site.Language, w.Language)}
 	}
 	return w.API, nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/puffwatch/puffwatch/config"
 	"github.com/puffwatch/puffwatch/internal/dump"
 	"github.com/puffwatch/puffwatch/internal/mine"
 	"github.com/puffwatch/puffwatch/internal/setup"
@@ -60,12 +61,13 @@ func (m *mining) dump(ctx context.Context, path string, bar *progressbar.Progres
 
 	site := export.Site()
 	site.DBName = cmp.Or(m.wiki, site.DBName)
-	w := setup.ExportWiki(m.cfg, site, m.log)
-	parser, err := setup.Parser(ctx, m.store, w)
+	w := setup.ExportWiki(m.cfg, site)
+	setup.WarnOfLanguage(w, m.log)
+	parser, err := setup.ExportParser(ctx, m.store, w, site)
 	if err != nil {
 		return mine.Tally{}, err
 	}
-	mark, err := m.bookmark(ctx, path, w.ID)
+	mark, err := m.bookmark(ctx, path, w)
 	switch {
 	case err != nil:
 		return mine.Tally{}, err
@@ -90,18 +92,18 @@ func (m *mining) dump(ctx context.Context, path string, bar *progressbar.Progres
 }
 
 // bookmark returns where to start in a file. It starts over if the file, --no-edits
-// or the wiki's template redirects have changed, or if it left sets open. A pipe has no bookmark.
-func (m *mining) bookmark(ctx context.Context, path, wiki string) (store.Bookmark, error) {
+// or the wiki's names have changed, or if it left sets open. A pipe has no bookmark.
+func (m *mining) bookmark(ctx context.Context, path string, w config.Wiki) (store.Bookmark, error) {
 	info, err := os.Stat(path)
 	if path == "-" || err != nil || !info.Mode().IsRegular() {
 		return store.Bookmark{}, nil //nolint:nilerr // the file opened, so it is standard input
 	}
-	redirects, err := m.store.Redirects(ctx, wiki)
+	site, err := m.store.Site(ctx, w.ID)
 	if err != nil {
 		return store.Bookmark{}, err
 	}
 	path, _ = filepath.Abs(path)
-	name := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, path, info.Size(), info.ModTime().UnixNano(), wiki, redirects, m.noEdits)))
+	name := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, path, info.Size(), info.ModTime().UnixNano(), w.ID, w.Tags, site, m.noEdits)))
 	mark, err := m.store.Bookmark(ctx, name)
 	if m.again || mark.Finished && mark.OpenSets {
 		mark = store.Bookmark{Name: name}

@@ -57,7 +57,11 @@ func (a *app) score(ctx context.Context, out io.Writer, f scoreFlags, paths []st
 		return err
 	}
 	language := cmp.Or(f.language, w.Language)
-	parser, err := wikitext.New(language)
+	source := w
+	if language != w.Language {
+		source = setup.WikiIn(a.cfg, language)
+	}
+	parser, err := a.parser(ctx, source)
 	if err != nil {
 		return err
 	}

@@ -1,11 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/puffwatch/puffwatch/internal/setup"
 	"github.com/puffwatch/puffwatch/internal/wikitext"
 )
 
@@ -18,7 +18,7 @@ func (a *app) textCommand() *cobra.Command {
   puffwatch text --jsonl rows.jsonl`,
 		Args: needs("a file"),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			parser, err := wikitext.New(cmp.Or(source.language, a.cfg.Wikis[0].Language))
+			parser, err := a.parser(cmd.Context(), setup.WikiIn(a.cfg, source.language))
 			if err != nil {
 				return err
 			}

@@ -24,6 +24,8 @@ type Site struct {
 	Language   string
 	Base       string // the URL of the main page
 	Namespaces map[int]string
+
+	CaseSensitive bool // so is the first letter of a title
 }
 
 // A Page heads a run of revisions.

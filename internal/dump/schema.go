@@ -52,6 +52,8 @@ func (r *Reader) readSiteInfo() {
 			r.site.DBName = x.field()
 		case "base":
 			r.site.Base = x.field()
+		case "case":
+			r.site.CaseSensitive = x.field() == "case-sensitive"
 		case "namespaces":
 			for x.child() {
 				key, _ := x.attr("key")

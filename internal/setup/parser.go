@@ -3,52 +3,157 @@ package setup
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
+	"slices"
+	"strings"
 
 	"github.com/puffwatch/puffwatch/config"
 	"github.com/puffwatch/puffwatch/internal/dump"
 	"github.com/puffwatch/puffwatch/internal/store"
 	"github.com/puffwatch/puffwatch/internal/wikitext"
+	"github.com/puffwatch/puffwatch/internal/wikitext/languages"
 	"github.com/puffwatch/puffwatch/wiki"
 )
 
-// Parser returns a parser of w's language that knows the template redirects last stored for w.
-func Parser(ctx context.Context, s *store.Store, w config.Wiki) (*wikitext.Parser, error) {
+// MediaWiki's numbers for the namespaces that a parser must know.
+const (
+	fileNamespace     = 6
+	templateNamespace = 10
+	categoryNamespace = 14
+)
+
+// NewParser returns a parser that knows w's language, the tags in its settings, and site.
+func NewParser(w config.Wiki, site wikitext.Site) (*wikitext.Parser, error) {
 	parser, err := wikitext.New(w.Language)
 	if err != nil {
 		return nil, err
 	}
-	redirects, err := s.Redirects(ctx, w.ID)
-	if err != nil {
-		return nil, err
+	site.Tags = map[string]wikitext.Tag{}
+	for name, meaning := range w.Tags {
+		if site.Tags[name], err = wikitext.ParseTag(meaning); err != nil {
+			return nil, err
+		}
 	}
-	return parser.On(wikitext.Site{Aliases: redirects}), nil
+	return parser.On(site), nil
 }
 
-// LearnParser asks w for its template redirects, stores them, and returns a parser that knows them.
+// Parser returns a parser that knows the names last stored for w.
+func Parser(ctx context.Context, s *store.Store, w config.Wiki) (*wikitext.Parser, error) {
+	return ExportParser(ctx, s, w, dump.Site{})
+}
+
+// ExportParser returns a parser that knows the names last stored for w, and an export's own.
+func ExportParser(ctx context.Context, s *store.Store, w config.Wiki, export dump.Site) (*wikitext.Parser, error) {
+	site, err := s.Site(ctx, w.ID)
+	if err != nil {
+		return nil, err
+	}
+	for id, name := range export.Namespaces {
+		addNamespace(&site, id, name)
+	}
+	site.CaseSensitive = site.CaseSensitive || export.CaseSensitive
+	return NewParser(w, site)
+}
+
+func addNamespace(site *wikitext.Site, id int, names ...string) {
+	switch id {
+	case templateNamespace:
+		site.TemplateNamespaces = append(site.TemplateNamespaces, names...)
+	case fileNamespace, categoryNamespace:
+		site.HiddenNamespaces = append(site.HiddenNamespaces, names...)
+	}
+}
+
+// LearnParser asks w for its names, stores them, and returns a parser that knows them.
 func LearnParser(ctx context.Context, s *store.Store, w config.Wiki, c *wiki.Client) (*wikitext.Parser, error) {
-	parser, err := wikitext.New(w.Language)
+	site, err := AskSite(ctx, w, c)
 	if err != nil {
 		return nil, err
 	}
-	redirects, err := c.TemplateNames(ctx, parser.Templates())
-	if err != nil {
+	if err := s.SetSite(ctx, w.ID, site); err != nil {
 		return nil, err
 	}
-	return parser.On(wikitext.Site{Aliases: redirects}), s.SetRedirects(ctx, w.ID, redirects)
+	return NewParser(w, site)
+}
+
+// AskSite asks w for its namespaces, its redirect words and the other names of its tag templates.
+func AskSite(ctx context.Context, w config.Wiki, c *wiki.Client) (wikitext.Site, error) {
+	naming, err := c.Naming(ctx)
+	if err != nil {
+		return wikitext.Site{}, err
+	}
+	site := wikitext.Site{RedirectWords: naming.RedirectWords, CaseSensitive: naming.CaseSensitive}
+	for _, id := range []int{fileNamespace, templateNamespace, categoryNamespace} {
+		addNamespace(&site, id, naming.Namespaces[id]...)
+	}
+	parser, err := NewParser(w, site)
+	if err != nil {
+		return site, err
+	}
+	names, counterparts := parser.Templates(), map[string][]string{}
+	if !strings.HasPrefix(w.Language+"-", "en-") {
+		for _, title := range wikitext.EnglishTitles() {
+			if counterparts[title], err = c.Counterparts(ctx, "en", title); err != nil {
+				return site, err
+			}
+			names = append(names, counterparts[title]...)
+		}
+	}
+	if site.Aliases, err = c.TemplateNames(ctx, names); err != nil {
+		return site, err
+	}
+	for title, names := range counterparts {
+		for _, name := range names {
+			site.Aliases[title] = slices.Concat(site.Aliases[title], []string{name}, site.Aliases[name])
+		}
+	}
+	return site, nil
+}
+
+// ErrNoTagTemplate describes a wiki that has none of [TagTemplates].
+var ErrNoTagTemplate = errors.New(`the wiki has no template that is known as a tone tag, so no tag or set will be found: name its own, as in tags = { "Name" = "advert" }`)
+
+// TagTemplates returns the templates of a wiki that a parser takes for tags.
+func TagTemplates(ctx context.Context, c *wiki.Client, p *wikitext.Parser) ([]string, error) {
+	return c.ExistingTemplates(ctx, slices.DeleteFunc(p.Templates(), func(name string) bool {
+		tags, _ := p.Scan("{{" + name + "}}")
+		return len(tags) == 0 // a wrapper
+	}))
+}
+
+// NoLanguageFile says what becomes of a language that puffwatch does not ship.
+const NoLanguageFile = "no file for this language: its closing sections are read as prose, its own templates show no text, and its report is in English"
+
+// WarnOfLanguage logs [NoLanguageFile] if that is true of w.
+func WarnOfLanguage(w config.Wiki, log *slog.Logger) {
+	if languages.File(w.Language) == nil {
+		log.Warn(NoLanguageFile, "language", w.Language)
+	}
 }
 
 // ExportWiki returns the settings of the wiki that an export came from. An
-// export that does not name its wiki is taken for the first one configured.
-func ExportWiki(cfg config.Config, site dump.Site, log *slog.Logger) config.Wiki {
-	w, configured := cfg.Wiki(cmp.Or(site.DBName, cfg.Wikis[0].ID))
-	if configured {
-		return w
+// export that does not name its wiki is taken for the first one configured in
+// its language, or else for that language's Wikipedia.
+func ExportWiki(cfg config.Config, site dump.Site) config.Wiki {
+	language := strings.ToLower(site.Language)
+	if site.DBName == "" {
+		return WikiIn(cfg, language)
 	}
-	w.Language = cmp.Or(site.Language, w.Language)
-	if _, err := wikitext.New(w.Language); err != nil {
-		log.Warn("no rules for this export's language: reading it by the English ones", "wiki", w.ID, "language", w.Language)
-		w.Language = "en"
+	w, configured := cfg.Wiki(site.DBName)
+	if !configured {
+		w.Language = cmp.Or(language, w.Language)
 	}
+	return w
+}
+
+// WikiIn returns the first wiki configured in a language, or else that
+// language's Wikipedia. With no language, it returns the first of all.
+func WikiIn(cfg config.Config, language string) config.Wiki {
+	if i := slices.IndexFunc(cfg.Wikis, func(w config.Wiki) bool { return language == "" || w.Language == language }); i >= 0 {
+		return cfg.Wikis[i]
+	}
+	w, _ := cfg.Wiki(strings.ReplaceAll(language, "-", "_") + "wiki")
+	w.Language = language
 	return w
 }

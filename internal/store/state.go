@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/puffwatch/puffwatch/internal/wikitext"
 )
 
 // A Position is a place in one stream.
@@ -27,14 +29,24 @@ func advance(ctx context.Context, c conn, to Position) error {
 	return set(ctx, c, "cursor:"+to.Stream, to.Cursor)
 }
 
-// Redirects returns the other names that a wiki last gave for each tag template.
-func (s *Store) Redirects(ctx context.Context, wiki string) (map[string][]string, error) {
-	return get[map[string][]string](ctx, s.db, "redirects:"+wiki)
+// Site returns the names that a wiki last gave for its namespaces, redirects and tag templates.
+func (s *Store) Site(ctx context.Context, wiki string) (wikitext.Site, error) {
+	return get[wikitext.Site](ctx, s.db, "site:"+wiki)
 }
 
-// SetRedirects replaces a wiki's template names.
-func (s *Store) SetRedirects(ctx context.Context, wiki string, names map[string][]string) error {
-	return set(ctx, s.db, "redirects:"+wiki, names)
+// SetSite replaces a wiki's names.
+func (s *Store) SetSite(ctx context.Context, wiki string, site wikitext.Site) error {
+	return set(ctx, s.db, "site:"+wiki, site)
+}
+
+// Unscored reports whether the model last in service did not cover a wiki's language.
+func (s *Store) Unscored(ctx context.Context, wiki string) (bool, error) {
+	return get[bool](ctx, s.db, "unscored:"+wiki)
+}
+
+// SetUnscored records whether the model in service leaves a wiki unscored.
+func (s *Store) SetUnscored(ctx context.Context, wiki string, unscored bool) error {
+	return set(ctx, s.db, "unscored:"+wiki, unscored)
 }
 
 // ReportedAt returns when a wiki's report was last brought up to date, or the zero time.

@@ -135,3 +135,9 @@ func (p *Parser) index(lang language) {
 func (p *Parser) Templates() []string {
 	return slices.Sorted(maps.Keys(p.tags))
 }
+
+// EnglishTitles returns the [Parser.Templates] that every language has: the titles on English Wikipedia.
+func EnglishTitles() []string {
+	p, _ := New("und") // undetermined: a code that has no file
+	return p.Templates()
+}

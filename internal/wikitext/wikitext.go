@@ -12,7 +12,12 @@
 // differs between wikis is data, in languages/.
 package wikitext
 
-import "strings"
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // Kind is the fault that a tag complains of.
 type Kind string
@@ -40,6 +45,16 @@ const (
 type Tag struct {
 	Kind  Kind  `json:"kind"`
 	Scope Scope `json:"scope"`
+}
+
+// ParseTag reads a kind, and a scope if that is not the article: "advert", "peacock inline".
+func ParseTag(s string) (Tag, error) {
+	kind, scope, _ := strings.Cut(strings.ToLower(fold(s)), " ")
+	tag := Tag{Kind(kind), cmp.Or(Scope(scope), Article)}
+	if !slices.Contains([]Kind{Advert, Autobiography, Fanpov, Peacock, Weasel}, tag.Kind) || !slices.Contains([]Scope{Article, Section, Inline}, tag.Scope) {
+		return Tag{}, fmt.Errorf(`%q is no tag: use advert, autobiography, fanpov, peacock or weasel, and "section" or "inline" after it if need be`, s)
+	}
+	return tag, nil
 }
 
 // Passage is one paragraph or list item.

@@ -1,0 +1,27 @@
+package main
+
+import (
+	"context"
+
+	"github.com/puffwatch/puffwatch/config"
+	"github.com/puffwatch/puffwatch/internal/setup"
+	"github.com/puffwatch/puffwatch/internal/wikitext"
+)
+
+// parser returns w's parser, which knows the wiki's own names if a store is at hand.
+func (a *app) parser(ctx context.Context, w config.Wiki) (*wikitext.Parser, error) {
+	parser, err := setup.NewParser(w, wikitext.Site{})
+	if err != nil {
+		return nil, err
+	}
+	if setup.WarnOfLanguage(w, a.log); setup.StoreMissing(a.cfg) {
+		return parser, nil
+	}
+	s, err := setup.Store(ctx, a.cfg)
+	if err != nil {
+		a.log.Warn("reading without the template names that the wiki gave", "err", err)
+		return parser, nil
+	}
+	defer s.Close()
+	return setup.Parser(ctx, s, w)
+}
