@@ -7,6 +7,7 @@ import (
 	"math"
 
 	ort "github.com/yalue/onnxruntime_go"
+	processor "golang.org/x/sys/cpu"
 
 	"github.com/puffwatch/puffwatch/internal/tokenizer"
 )
@@ -66,8 +67,7 @@ func configure(options *ort.SessionOptions, provider string, threads int) error 
 		options.SetIntraOpNumThreads(threads),
 		// Idle threads would otherwise spin, and spend a shared host's CPU quota.
 		options.AddSessionConfigEntry("session.intra_op.allow_spinning", "0"),
-		// Without this, sums of int8 products overflow on x86 processors that lack VNNI.
-		options.AddSessionConfigEntry("session.x64quantprecision", "1"),
+		options.AddSessionConfigEntry("session.x64quantprecision", widenProducts()),
 	)
 	if err != nil || provider == cpu {
 		return err
@@ -77,6 +77,15 @@ func configure(options *ort.SessionOptions, provider string, threads int) error 
 		return err
 	}
 	return errors.Join(options.AppendExecutionProviderCUDA(device), device.Destroy())
+}
+
+// widenProducts returns "1" where sums of int8 products would overflow: on x86
+// processors that lack VNNI. On the others it would only double the time.
+func widenProducts() string {
+	if processor.X86.HasAVX512VNNI || processor.X86.HasAVXVNNI {
+		return "0"
+	}
+	return "1"
 }
 
 // score sets scores[i] for each of texts that has a token.
