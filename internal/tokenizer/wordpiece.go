@@ -55,7 +55,7 @@ func newWordPiece(f *file, vocab vocabulary) (scheme, error) {
 func (w *wordPiece) encode(tokens []Token, text string, start int) []Token {
 	e := encoder{wordPiece: w, tokens: tokens}
 	var folded []byte
-	for end := start; start < len(text); start = end {
+	for start, end := start, 0; start < len(text); start = end {
 		if c := text[start]; c < utf8.RuneSelf {
 			end = start + 1
 			e.add(rune(w.ascii[c].folded), w.ascii[c].class, start, end)

@@ -10,13 +10,14 @@ from conftest import PLAIN, PUFFERY
 
 from puffwatch_train.__main__ import main
 from puffwatch_train.articles import score_paragraphs
-from puffwatch_train.bundle import read_manifest, read_network, write_bundle
+from puffwatch_train.bundle import read_manifest, read_network, write_bundle, write_manifest
 from puffwatch_train.reader import Reader
 from puffwatch_train.recipe import Recipe
 from puffwatch_train.retrain import service
 from puffwatch_train.retrain.comparison import Scored, compare
 from puffwatch_train.retrain.evidence import Labelled, label_passages
 from puffwatch_train.retrain.service import Service, find_service, promote
+from puffwatch_train.screen import Screen
 
 TEXTS = ["the superb stunning river has a legendary finest road", "the river has a road and a school"]
 
@@ -46,12 +47,16 @@ def mine(puffwatch, folder, pages):
 
 @pytest.fixture
 def embedded(pretrained, tmp_path, monkeypatch):
-    """An untrained bundle in place of the embedded one."""
+    """An untrained bundle, with a screen that passes everything, in place of the embedded one."""
     torch.manual_seed(0)
     reader = Reader(Recipe("tiny", "transformer", pretrained, width=16, learning_rate=0.01, batch_sets=8))
-    write_bundle(reader, tmp_path / "embedded", int8=True)
-    monkeypatch.setattr(service, "EMBEDDED", tmp_path / "embedded")
-    return tmp_path / "embedded"
+    folder = tmp_path / "embedded"
+    write_bundle(reader, folder, int8=True)
+    (folder / "screen.onnx").write_bytes(Screen(torch.randn(30, 4)).graph().SerializeToString())
+    manifest = read_manifest(folder)
+    write_manifest(folder, manifest | {"screen": manifest["encoder"] | {"graphs": {"cpu": ["screen.onnx"]}, "pass": 0}})
+    monkeypatch.setattr(service, "EMBEDDED", folder)
+    return folder
 
 
 def test_the_loop_promotes_a_better_bundle_and_no_other(embedded, puffwatch, tmp_path, capsys):
@@ -66,6 +71,7 @@ def test_the_loop_promotes_a_better_bundle_and_no_other(embedded, puffwatch, tmp
 
     # The second round starts from the first's weights, which leave nothing to gain.
     promoted = read_manifest(folder)
+    assert promoted["screen"] == read_manifest(embedded)["screen"]
     (tmp_path / "puffwatch.toml").write_text('[model]\ndir = "data/model"\n')
     main(["retrain", f"--puffwatch={puffwatch}", f"--config={tmp_path}/puffwatch.toml", "--epochs=1"])
     assert "Not promoted" in capsys.readouterr().out

@@ -41,7 +41,7 @@ class Change:
 
     def __str__(self) -> str:
         low, high = self.interval()
-        return f"{self.name:24} {self.old:10.3f} {self.new:10.3f}   {low:+.3f} to {high:+.3f}"
+        return f"{self.name:24} {self.old:10.3f} {self.new:10.3f}   {low:+z.3f} to {high:+z.3f}"
 
 
 def comparable(held_out: Evidence) -> dict[str, list[Labelled]]:
