@@ -8,18 +8,16 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
 	"github.com/r3labs/sse/v2"
+
+	"github.com/puffwatch/puffwatch/internal/retryafter"
 )
 
-const (
-	defaultIdleTimeout = time.Minute
-	maxRetryAfter      = time.Hour
-)
+const defaultIdleTimeout = time.Minute
 
 var errClosed = errors.New("the server closed the stream")
 
@@ -94,20 +92,13 @@ func (w watched) Read(p []byte) (int, error) {
 // content type, since simple relays send none.
 func validate(resp *http.Response) error {
 	if resp.StatusCode != http.StatusOK {
-		return &refusal{resp.StatusCode, retryAfter(resp.Header.Get("Retry-After"))}
+		wait, _ := retryafter.Of(resp)
+		return &refusal{resp.StatusCode, wait}
 	}
 	if kind := resp.Header.Get("Content-Type"); strings.Contains(kind, "html") || strings.Contains(kind, "json") {
 		return fmt.Errorf("the server sent %q, not an event stream: check the stream's URL", kind)
 	}
 	return nil
-}
-
-func retryAfter(header string) time.Duration {
-	if date, err := http.ParseTime(header); err == nil {
-		return min(time.Until(date), maxRetryAfter)
-	}
-	seconds, _ := strconv.ParseUint(header, 10, 32) // zero if absent, the maximum if too large
-	return min(time.Duration(seconds)*time.Second, maxRetryAfter)
 }
 
 // A refusal is an answer other than 200.

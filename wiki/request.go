@@ -14,14 +14,15 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/puffwatch/puffwatch/internal/retryafter"
 )
 
 const (
 	attempts       = 3
 	requestTimeout = time.Minute
-	maxQueryString = 2000      // a longer read is posted
-	maxResponse    = 48 << 20  // Wikimedia's results stop at 12 MiB, before JSON's escapes
-	maxRetryAfter  = time.Hour // so that one wrong header cannot silence the client for good
+	maxQueryString = 2000     // a longer read is posted
+	maxResponse    = 48 << 20 // Wikimedia's results stop at 12 MiB, before JSON's escapes
 )
 
 // retry runs try until it succeeds, fails for good, or runs out of attempts.
@@ -174,13 +175,8 @@ func (c *Client) statusError(resp *http.Response) error {
 // error code is given. A 503 without Retry-After is one server's hiccup, not the
 // gateway's request for a pause.
 func pauseAfter(resp *http.Response, code string) time.Duration {
-	var d time.Duration
-	header := resp.Header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(header, 10, 64); err == nil {
-		d = time.Duration(min(seconds, uint64(maxRetryAfter/time.Second))) * time.Second
-	} else if date, err := http.ParseTime(header); err == nil {
-		d = min(time.Until(date), maxRetryAfter)
-	} else if resp.StatusCode == http.StatusTooManyRequests {
+	d, asked := retryafter.Of(resp)
+	if !asked && resp.StatusCode == http.StatusTooManyRequests {
 		d = time.Minute
 	}
 	if code == "maxlag" || code == "ratelimited" {
