@@ -95,7 +95,11 @@ var shownAsWritten = regexp.MustCompile(`<nowiki>|&lt;|&amp;[a-z]+;|&#(91|123);`
 
 func checkClean(t *testing.T, name, src string) {
 	t.Helper()
-	prose := parse(t, src).Prose()
+	checkProse(t, name, src, parse(t, src).Prose())
+}
+
+func checkProse(t *testing.T, name, src, prose string) {
+	t.Helper()
 	for _, mark := range debris {
 		if i := strings.Index(prose, mark); i >= 0 && !shownAsWritten.MatchString(src) {
 			t.Errorf("%s: debris in %q", name, prose[max(i-60, 0):min(i+60, len(prose))])

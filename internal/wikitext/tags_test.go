@@ -164,9 +164,9 @@ func TestPublishedAliases(t *testing.T) {
 		t.Fatal(err)
 	}
 	for line := range strings.Lines(string(table)) {
-		if row := strings.Split(line, "\t"); row[0] == "en" {
+		if row := strings.Split(line, "\t"); row[0] != "language" {
 			want := []wikitext.Tag{{Kind: wikitext.Kind(row[1]), Scope: wikitext.Scope(row[3])}}
-			if got := parse(t, "{{"+row[2]+"}}").Tags; !slices.Equal(got, want) {
+			if got := parserOf(t, row[0]).Parse("{{" + row[2] + "}}").Tags; !slices.Equal(got, want) {
 				t.Errorf("%s: got %v, want %v", row[2], got, want)
 			}
 		}

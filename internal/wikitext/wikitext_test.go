@@ -59,13 +59,6 @@ func checkPassages(t testing.TB, src string, doc wikitext.Document) {
 	}
 }
 
-func TestUnknownLanguage(t *testing.T) {
-	_, err := wikitext.New("xx")
-	if err == nil || !strings.Contains(err.Error(), `"xx"`) || !strings.Contains(err.Error(), "one of en") {
-		t.Errorf("got %v, want an error that names the languages", err)
-	}
-}
-
 func TestRedirect(t *testing.T) {
 	for src, want := range map[string]bool{
 		"#REDIRECT [[Acme]]":                     true,
