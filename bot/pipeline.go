@@ -3,7 +3,9 @@ package bot
 import (
 	"context"
 	"errors"
+	"time"
 
+	"github.com/puffwatch/puffwatch/internal/edits"
 	"github.com/puffwatch/puffwatch/internal/history"
 	"github.com/puffwatch/puffwatch/internal/patrol"
 	"github.com/puffwatch/puffwatch/internal/store"
@@ -41,12 +43,25 @@ func (b *Bot) process(ctx context.Context, s *site, e edit, adjust func(*store.P
 		if err != nil {
 			return store.Result{}, err
 		}
+		b.harvestEdits(s, e, &result)
 		switch err := b.store.Save(ctx, page, result); {
 		case err == nil:
 			return result, nil
 		case !errors.Is(err, store.ErrRaced):
 			return store.Result{}, storeError{err}
 		}
+	}
+}
+
+// harvestEdits adds a live edit's atomic edits to its result, if its site asks for them.
+func (b *Bot) harvestEdits(s *site, e edit, r *store.Result) {
+	if days := b.cfg.EditRetentionDays; days > 0 {
+		r.EditsSince = time.Now().AddDate(0, 0, -days)
+	}
+	if s.HarvestEdits && r.Harvest && e.parent.Content == history.Article {
+		parser := s.parser.Load()
+		found := edits.Between(edits.ProseOf(parser, e.parentText), edits.ProseOf(parser, e.text))
+		r.Edited = store.Edited{Ref: e.ref, ParentID: e.parent.ID, Language: s.Language, Current: true, Edits: found}
 	}
 }
 

@@ -57,7 +57,11 @@ func (b *Bot) Replay(ctx context.Context, path string) (wikiID string, err error
 func (b *Bot) replayPage(ctx context.Context, s *site, h *mine.History, whole bool) error {
 	defer h.Close()
 	parser := s.parser.Load()
-	found, err := mine.Miner{Parser: parser}.Mine(ctx, h, time.Time{})
+	miner := mine.Miner{Parser: parser}
+	if s.HarvestEdits {
+		miner.Edits = &mine.Corpus{Language: s.Language, Store: b.store}
+	}
+	found, err := miner.Mine(ctx, h, time.Time{})
 	if err != nil {
 		return err
 	}

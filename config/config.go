@@ -24,6 +24,8 @@ type Config struct {
 	Listen string `toml:"listen"`
 	// RetentionDays is how long scores and page states are kept. Zero is for ever.
 	RetentionDays int `toml:"retention_days"`
+	// EditRetentionDays is how long the atomic edits from the stream are kept. Zero is for ever.
+	EditRetentionDays int `toml:"edit_retention_days"`
 
 	Database Database `toml:"database"`
 	Stream   Stream   `toml:"stream"`
@@ -73,6 +75,8 @@ type Wiki struct {
 
 	// Namespaces are those whose pages are scored: 0 for articles, and any that holds drafts.
 	Namespaces []int `toml:"namespaces"`
+	// HarvestEdits makes the daemon keep the atomic edits of the wiki's articles.
+	HarvestEdits bool `toml:"harvest_edits"`
 	// Reviewers are the user groups whose verdicts count.
 	Reviewers []string `toml:"reviewers"`
 	Lists     Lists    `toml:"lists"`
@@ -104,11 +108,12 @@ func (l Lists) Get(name string) List { return *cmp.Or(l.byName()[name], new(List
 // Default returns settings that watch English Wikipedia, read-only.
 func Default() Config {
 	return Config{
-		DataDir:       "data",
-		Listen:        "127.0.0.1:8080",
-		Stream:        Stream{URL: "https://stream.wikimedia.org/v2/stream/recentchange", IdleSeconds: 60},
-		RetentionDays: 30,
-		Wikis:         []Wiki{Wiki{ID: "enwiki"}.withDefaults()},
+		DataDir:           "data",
+		Listen:            "127.0.0.1:8080",
+		Stream:            Stream{URL: "https://stream.wikimedia.org/v2/stream/recentchange", IdleSeconds: 60},
+		RetentionDays:     30,
+		EditRetentionDays: 90,
+		Wikis:             []Wiki{Wiki{ID: "enwiki"}.withDefaults()},
 	}
 }
 

@@ -62,6 +62,7 @@ func (c Config) problems() []problem {
 	v.require("stream.idle_seconds", 1 <= c.Stream.IdleSeconds && c.Stream.IdleSeconds <= 1e6, "is out of range: use 1 to 1000000")
 	v.require("retention_days", c.RetentionDays == 0 || 8 <= c.RetentionDays && c.RetentionDays <= 36500,
 		"is out of range: use 8 to 36500, so that reverts are seen, or 0 to keep everything")
+	v.require("edit_retention_days", 0 <= c.EditRetentionDays && c.EditRetentionDays <= 36500, "is out of range: use 1 to 36500, or 0 to keep everything")
 	v.require("database.driver", slices.Contains([]string{"", "sqlite", "mariadb"}, c.Database.Driver), "%q is not known: use sqlite or mariadb", c.Database.Driver)
 	v.require("database.address", !strings.ContainsAny(c.Database.Address, "@/"), `holds more than a host and port: write it like "db.example.org:3306"`)
 	v.require("model.provider", slices.Contains([]string{"", "auto", "cpu", "cuda"}, c.Model.Provider), "%q is not known: use auto, cpu or cuda", c.Model.Provider)

@@ -76,7 +76,7 @@ func TestOneHistoryFromThreeSources(t *testing.T) {
 		}
 		return false
 	})
-	o.run("mine", "--data-dir", "api", "--title", "Old Mill", "--tagged")
+	o.run("mine", "--no-edits", "--data-dir", "api", "--title", "Old Mill", "--tagged")
 	if diff := cmp.Diff(live, o.allSets("api")); diff != "" {
 		t.Errorf("through the API:\n%s", diff)
 	}

@@ -17,6 +17,8 @@ const (
 	maxSentence = 3000
 	// searchWidth is how many sentences with the same edge are tried on each side of a place.
 	searchWidth = 16
+	// joint is how many bytes may change where a sentence is split: ", and the".
+	joint = 8
 )
 
 // changedSentences returns the sentences that only one of two revisions has.
@@ -90,8 +92,8 @@ func isResplit(sentences []string, i, at int, phrase string) bool {
 		if neighbour < 0 || neighbour == len(sentences) || len(sentences[neighbour]) > maxSentence {
 			return false
 		}
-		return 2*textdiff.NewProfile(phrase).Shared(textdiff.NewProfile(sentences[neighbour])) >= max(len(phrase)-16, 2)
+		shared := textdiff.NewProfile("\n" + phrase).Shared(textdiff.NewProfile(sentences[neighbour])) // a like start counts for nothing
+		return 2*shared >= max(len(phrase)-2*joint, joint)
 	}
-	return !strings.ContainsFunc(sentences[i][:at], isWordRune) && holds(i-1) ||
-		!strings.ContainsFunc(sentences[i][at:], isWordRune) && holds(i+1)
+	return at <= joint && holds(i-1) || len(sentences[i])-at <= joint && holds(i+1)
 }

@@ -7,6 +7,7 @@ package edits
 
 import (
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/puffwatch/puffwatch/internal/history"
@@ -48,6 +49,7 @@ func ProseOf(p *wikitext.Parser, text string) Prose {
 // Between returns the atomic edits from one revision to the next, in the first one's order.
 func Between(before, after Prose) []Edit {
 	old, now := changedSentences(before, after)
+	uncapitalised := sync.OnceValue(func() map[string]bool { return lowerCaseWords(after) })
 	var found []Edit
 	for _, p := range align(old, now) {
 		kind, short, long, side, place := Insertion, old[p.old], now[p.now], old, p.old
@@ -62,7 +64,7 @@ func Between(before, after Prose) []Edit {
 		if !strings.ContainsFunc(phrase, isWordRune) || isResplit(side, place, at, phrase) {
 			continue
 		}
-		found = append(found, Edit{kind, old[p.old], phrase, now[p.now], utf8.RuneCountInString(long[:at]), errorsOf(short, phrase)})
+		found = append(found, Edit{kind, old[p.old], phrase, now[p.now], utf8.RuneCountInString(long[:at]), errorsOf(short, long, phrase, uncapitalised)})
 	}
 	return found
 }
@@ -72,6 +74,9 @@ type Fate struct {
 	Reverted  bool `json:"reverted"`
 	Reverting bool `json:"reverting"` // it restores an earlier text, and so reverts its parent
 }
+
+// Or joins what two views of a history have seen.
+func (f Fate) Or(g Fate) Fate { return Fate{f.Reverted || g.Reverted, f.Reverting || g.Reverting} }
 
 // Fates returns, by id, the revisions of a history that have a part in a revert.
 func Fates(revs []history.Revision) map[int64]Fate {

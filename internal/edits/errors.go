@@ -13,7 +13,7 @@ import (
 // Errors are the faults, of those that the corpus's annotators flagged, that show
 // without knowing the language. Bad grammar and spelling do not.
 type Errors struct {
-	WholeSentence bool `json:"whole_sentence"` // the phrase is a sentence, or ends one and starts another
+	WholeSentence bool `json:"whole_sentence"` // the phrase should stand apart from the sentence
 	Fragment      bool `json:"fragment"`       // without the phrase there is no sentence
 	Spam          bool `json:"spam"`
 }
@@ -23,8 +23,33 @@ const (
 	maxWord  = 40 // letters: German compounds come close
 )
 
-func errorsOf(short, phrase string) Errors {
-	return Errors{WholeSentence: holdsSentence(phrase), Fragment: !isSentence(short), Spam: isSpam(phrase)}
+// errorsOf marks one edit. uncapitalised returns the words that its page writes in lower case.
+func errorsOf(short, long, phrase string, uncapitalised func() map[string]bool) Errors {
+	e := Errors{WholeSentence: holdsSentence(phrase), Fragment: !isSentence(short), Spam: isSpam(phrase)}
+	switch {
+	case e.Fragment:
+	case !isPaired(long):
+		e.Spam = true
+	case strings.HasPrefix(long, short): // it comes after the full stop
+		e.WholeSentence = true
+	case strings.HasSuffix(long, short): // Pacifism Some anarchists..., but not Benjamin Tucker opposed...
+		first := words(short)[0]
+		lower := strings.ToLower(first)
+		e.WholeSentence = e.WholeSentence || lower != first && uncapitalised()[lower]
+	}
+	return e
+}
+
+func lowerCaseWords(prose Prose) map[string]bool {
+	found := map[string]bool{}
+	for _, passage := range prose {
+		for word := range strings.FieldsSeq(passage) {
+			if first, _ := utf8.DecodeRuneInString(word); unicode.IsLower(first) {
+				found[strings.TrimRightFunc(word, unicode.IsPunct)] = true
+			}
+		}
+	}
+	return found
 }
 
 func words(text string) []string {
@@ -41,7 +66,7 @@ func isSentence(text string) bool {
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimRightFunc(text, func(r rune) bool {
 		return r == ' ' || unicode.In(r, unicode.Quotation_Mark, unicode.Pe)
 	}))
-	uncapitalised := unicode.IsLower(first) && list[0] == strings.ToLower(list[0]) // unlike iPod
+	uncapitalised := list[0] == strings.ToLower(list[0]) && strings.IndexFunc(list[0], unicode.IsLower) == 0 // unlike iPod
 	return unicode.Is(unicode.Sentence_Terminal, last) && !uncapitalised && !unicode.Is(unicode.Terminal_Punctuation, first)
 }
 
@@ -54,8 +79,8 @@ func holdsSentence(phrase string) bool {
 	return stop.MatchString(phrase) || isSentence(phrase) && textdiff.EndsSentence(phrase)
 }
 
-// junk is an address, exclamations, or broken markup.
-var junk = regexp.MustCompile(`(?i)://|\bwww\.|\w@\w+\.\w|[!?！]{2}|\[\[|]]|\{\{|}}|</?[a-z]|==|\|`)
+// junk is an address, exclamations, broken markup, or the footnote that it let out.
+var junk = regexp.MustCompile(`(?i)://|\bwww\.|\w@\w+\.\w|[!?！]{2}|\[\[|]]|\{\{|}}|</?[a-z]|ref>|\bISBN\b|==|\|`)
 
 // isSpam reports whether a phrase is junk, shouts, stutters, or was typed by a fist.
 func isSpam(phrase string) bool {

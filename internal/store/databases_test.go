@@ -26,6 +26,7 @@ func suite(t *testing.T, open opener) {
 		"TextComparesAsBytes":                       testTextComparesAsBytes,
 		"SetsAndVerdictsOutlivePruningAndABackup":   testSetsAndVerdictsOutlivePruningAndABackup,
 		"OneHolderOfTheLease":                       testOneHolderOfTheLease,
+		"OnlyLiveEditsExpire":                       testOnlyLiveEditsExpire,
 		"GapsShrinkAsTheyAreFilled":                 testGapsShrinkAsTheyAreFilled,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, open) })

@@ -102,7 +102,7 @@ func addMinedEdits(ctx context.Context, tx conn, revs []Edited) error {
 		if err != nil {
 			return err
 		}
-		r.Reverted, r.Reverting = r.Reverted || was.Reverted, r.Reverting || was.Reverting
+		r.Fate = r.Or(was)
 		if r.Current {
 			checked = new(time.Now().UnixMilli())
 		}

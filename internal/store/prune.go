@@ -18,6 +18,7 @@ type expiry struct {
 }
 
 // Tag events, sets, judgements and verdicts are not here: they never expire.
+// Live atomic edits have a retention of their own: see [saveLiveEdits].
 var expiries = []expiry{
 	{table: "revisions", column: "stored_at", unit: time.Second, also: "TRUE"},
 	{table: "queue", column: "edited_at", unit: time.Second, also: "due_ms IS NULL"},

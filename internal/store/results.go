@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"time"
@@ -44,6 +45,9 @@ type Result struct {
 	Events     []history.TagEvent
 	Visited    bool // it was read as the page stood, and not compared with its parent
 	Harvest    bool // it is a live edit of an article, which may change the page's sets
+
+	Edited     Edited    // its atomic edits, where those are harvested
+	EditsSince time.Time // the wiki's live edits expire if they were stored before this
 }
 
 // Save stores the results of some of a page's revisions with the state that they
@@ -63,7 +67,7 @@ func (s *Store) Save(ctx context.Context, page Page, results ...Result) error {
 				return err
 			}
 		}
-		return markReverts(ctx, tx, page.Wiki, page.PageID)
+		return cmp.Or(markReverts(ctx, tx, page.Wiki, page.PageID), markEditReverts(ctx, tx, page.Wiki, page.PageID))
 	})
 }
 
@@ -91,7 +95,7 @@ func save(ctx context.Context, tx conn, r Result) error {
 		}
 	}
 	if r.Harvest {
-		return followEdit(ctx, tx, r)
+		return cmp.Or(saveLiveEdits(ctx, tx, r), followEdit(ctx, tx, r))
 	}
 	return nil
 }
