@@ -2,6 +2,7 @@ package bot
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/puffwatch/puffwatch/internal/store"
@@ -27,44 +28,34 @@ func (b *Bot) noteGap(ctx context.Context, sites map[string]*site, from, to time
 }
 
 // fillGaps queues the edits in each gap from the wiki's list of recent changes.
-// Those that the stream delivers too are queued once.
+// Those that the stream delivers too are queued once. No failure closes a gap:
+// only age does.
 func (b *Bot) fillGaps(ctx context.Context, s *site) {
 	s.repeat(ctx, nil, func() (bool, error) {
 		gaps, err := b.store.OpenGaps(ctx, s.ID)
-		if len(gaps) == 0 {
-			return false, err
+		for _, gap := range gaps {
+			if err = errors.Join(err, s.blame(ctx, b.fill(ctx, s, gap))); pauses(err) {
+				break
+			}
 		}
-		return true, b.fill(ctx, s, gaps[0])
+		return len(gaps) > 0, err
 	})
 }
 
 func (b *Bot) fill(ctx context.Context, s *site, gap store.Gap) error {
-	if horizon := time.Now().Add(-changesKept); gap.From.Before(horizon) {
-		lost := store.Gap{Wiki: s.ID, From: gap.From, To: gap.To, Reason: "older than the wiki's recent changes"}
-		if gap.To.Before(horizon.Add(time.Second)) {
-			return b.loseGap(ctx, s, lost)
-		}
-		lost.To, gap.From = horizon, horizon
-		if err := b.store.AddGap(ctx, lost); err != nil {
-			return err
-		}
-		s.log.Error("edits are lost: mine a dump to recover their tags and sets", "from", lost.From, "to", lost.To, "reason", lost.Reason)
-	}
-
 	var jobs []store.Job
-	queued := 0
+	queued, begun := 0, false
 	save := func() error {
 		added, err := b.store.Fill(ctx, gap, jobs)
 		jobs, queued = nil, queued+added
 		return err
 	}
 	for c, err := range s.client.RecentChanges(ctx, gap.From, gap.To, s.Namespaces...) {
-		if err = s.blame(ctx, err); err != nil {
-			if saveErr := save(); saveErr != nil || pauses(err) || ctx.Err() != nil {
-				return err
-			}
-			gap.Reason = err.Error()
-			return b.loseGap(ctx, s, gap)
+		if err == nil && !begun {
+			begun, err = true, b.noteLoss(ctx, s, gap.From, c.Time)
+		}
+		if err != nil {
+			return errors.Join(err, save())
 		}
 		if gap.From = c.Time; c.Type != "log" {
 			jobs = append(jobs, store.Job{Wiki: s.ID, Title: c.Title, RevID: c.RevID, ParentID: c.ParentID, Time: c.Time})
@@ -75,16 +66,29 @@ func (b *Bot) fill(ctx context.Context, s *site, gap store.Gap) error {
 			}
 		}
 	}
+	if !begun {
+		if err := b.noteLoss(ctx, s, gap.From, gap.To); err != nil {
+			return err
+		}
+	}
 	gap.From = gap.To.Add(time.Second)
 	err := save()
-	if queued > 0 {
+	if err == nil && queued > 0 {
 		s.log.Info("filled a gap from recent changes", "until", gap.To, "revisions", queued)
 	}
 	return err
 }
 
-func (b *Bot) loseGap(ctx context.Context, s *site, gap store.Gap) error {
-	s.log.Error("a gap cannot be filled", "from", gap.From, "to", gap.To, "reason", gap.Reason)
-	_, err := b.store.Fill(ctx, gap, nil)
-	return err
+// noteLoss takes a span in which the wiki lists no change, and records as lost
+// the part that is too old for that to mean that there was none.
+func (b *Bot) noteLoss(ctx context.Context, s *site, from, until time.Time) error {
+	if horizon := time.Now().Add(-changesKept); horizon.Before(until) {
+		until = horizon
+	}
+	lost := store.Gap{Wiki: s.ID, From: from, To: until.Add(-time.Second), Reason: "older than the wiki's recent changes"}
+	if lost.To.Before(lost.From) {
+		return nil
+	}
+	s.log.Error("edits are lost: mine a dump to recover their tags and sets", "from", lost.From, "to", lost.To, "reason", lost.Reason)
+	return b.store.AddGap(ctx, lost)
 }
