@@ -21,7 +21,7 @@ func (m *moment) age() time.Duration { return time.Since(time.Unix(0, m.nanos.Lo
 
 // A pulse holds the daemon's signs of life.
 type pulse struct {
-	heard    moment // anything from the stream
+	heard    moment // a new event from the stream
 	position moment // the time of the stream's latest event
 	worked   moment // a job left the queue, or failed
 }
@@ -62,7 +62,7 @@ func (b *Bot) faults(ctx context.Context) (faults []string) {
 	// The stream reconnects after one idle period, so two mean that did not help.
 	patience := 2 * time.Duration(b.cfg.Stream.IdleSeconds) * time.Second
 	if silent := b.pulse.heard.age(); silent > patience {
-		faults = append(faults, fmt.Sprintf("stream: stalled, with no event for %s", silent.Round(time.Second)))
+		faults = append(faults, fmt.Sprintf("stream: stalled, with no new event for %s", silent.Round(time.Second)))
 	}
 	if stuck := min(time.Since(status.OldestFresh), b.pulse.worked.age()); err == nil && stuck > patience {
 		faults = append(faults, fmt.Sprintf("queue: stuck for %s, with %d revisions waiting", stuck.Round(time.Second), status.Waiting))

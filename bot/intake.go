@@ -40,10 +40,14 @@ type intake struct {
 	sites    map[string]*site
 	reached  time.Time // no gap before this is unrecorded
 	advanced time.Time
+	last     stream.Cursor
 }
 
 func (in *intake) Event(ctx context.Context, e stream.Event, after stream.Cursor) error {
-	in.pulse.heard.set(time.Now())
+	if after != in.last { // a stalled stream still repeats its last minute at each connection
+		in.last = after
+		in.pulse.heard.set(time.Now())
+	}
 	if err := in.reach(ctx, after.Time()); err != nil {
 		return err
 	}
@@ -90,7 +94,6 @@ func (in *intake) reach(ctx context.Context, t time.Time) error {
 }
 
 func (in *intake) Skipped(reason string) {
-	in.pulse.heard.set(time.Now())
 	in.metrics.skipped.WithLabelValues(reason).Inc()
 }
 
