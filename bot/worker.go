@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/puffwatch/puffwatch/internal/store"
@@ -95,11 +96,13 @@ func recovered(s *site, rev int64, err *error) {
 
 // fail makes a job wait three times as long as it last did, or sets it aside.
 func (b *Bot) fail(ctx context.Context, s *site, job store.Job, cause error) error {
+	// It may quote the wiki, and a reason that MariaDB refuses would block the queue.
+	reason := strings.ToValidUTF8(fmt.Sprintf("%.1000s", cause), "?")
 	if errors.Is(cause, errHidden) || job.Attempts+1 >= maxAttempts {
-		s.log.Warn("revision set aside", "title", job.Title, "rev", job.RevID, "reason", cause)
-		return b.store.SetAside(ctx, job, cause.Error())
+		s.log.Warn("revision set aside", "title", job.Title, "rev", job.RevID, "reason", reason)
+		return b.store.SetAside(ctx, job, reason)
 	}
 	wait := time.Duration(math.Pow(3, float64(job.Attempts))) * time.Second
-	s.log.Debug("revision postponed", "title", job.Title, "rev", job.RevID, "reason", cause, "retry_in", wait)
-	return b.store.Postpone(ctx, job, cause.Error(), wait)
+	s.log.Debug("revision postponed", "title", job.Title, "rev", job.RevID, "reason", reason, "retry_in", wait)
+	return b.store.Postpone(ctx, job, reason, wait)
 }
