@@ -81,7 +81,7 @@ func (b *Bot) run(ctx context.Context) error {
 	g.Go(func() error {
 		for retry := newBackoff(); ; sleep(ctx, retry.NextBackOff(), nil) {
 			b.pulse.start()
-			b.lease.await(ctx, func() { b.log.Info("standing by: the store's lease is held") })
+			b.lease.await(ctx, b.log)
 			err := b.lead(ctx, feed, sites)
 			if ctx.Err() != nil {
 				return b.lease.drop(ctx)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"log/slog"
 	"sync/atomic"
 	"time"
 
@@ -47,19 +48,25 @@ func (l *lease) renew(ctx context.Context) error {
 	return errLostLease
 }
 
-// await returns when the lease is held, or ctx ends. It calls waiting once, if it has to wait.
-func (l *lease) await(ctx context.Context, waiting func()) {
+// await returns when the lease is held, or ctx ends. It says once why it waits.
+func (l *lease) await(ctx context.Context, log *slog.Logger) {
 	var seen, lapsed store.Lease
 	var seenAt time.Time
+	var failing bool
 	for ctx.Err() == nil {
 		now, err := l.take(ctx, lapsed)
 		switch {
 		case err != nil:
+			if !failing && ctx.Err() == nil {
+				log.Warn("waiting for the store", "err", err)
+			}
+			// The holder could not renew either, so its time starts again.
+			failing, lapsed, seenAt = true, store.Lease{}, time.Now()
 		case l.held.Load():
 			return
 		case now != seen:
-			if seenAt.IsZero() {
-				waiting()
+			if seen == (store.Lease{}) {
+				log.Info("standing by: the store's lease is held")
 			}
 			seen, seenAt = now, time.Now()
 		case time.Since(seenAt) >= lapseAfter:
