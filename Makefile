@@ -6,7 +6,7 @@ RUNTIME := lib/puffwatch/libonnxruntime.so
 SPARK   := deploy/spark/.venv
 DIST    := puffwatch-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 
-.PHONY: build runtime demo run test lint bench install dist retrain train-env spark-env clean
+.PHONY: build runtime demo run test lint fuzz bench install dist retrain train-env spark-env clean
 .DELETE_ON_ERROR:
 
 build: $(RUNTIME)
@@ -41,6 +41,16 @@ lint: train-env spark-env
 	golangci-lint run
 	$(MAKE) -C model/train lint
 	model/train/.venv/bin/mypy --strict --python-executable $(SPARK)/bin/python deploy/spark/mine.py
+
+# Each target runs for FUZZTIME. Go would spend a minute shrinking each new input, so that is cut short.
+FUZZTIME ?= 1m
+FUZZ = go test -run '^$$' -fuzztime $(FUZZTIME) -fuzzminimizetime 1s -fuzz
+fuzz:
+	$(FUZZ) '^FuzzParse$$' ./internal/wikitext
+	$(FUZZ) '^FuzzParsePlain$$' ./internal/wikitext
+	$(FUZZ) '^FuzzText$$' ./internal/dump
+	$(FUZZ) '^FuzzExport$$' ./internal/dump
+	$(FUZZ) '^FuzzParseEvent$$' ./stream
 
 bench: $(RUNTIME)
 	go test -p 1 -run '^$$' -bench . -timeout 1h ./...
