@@ -6,15 +6,16 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/puffwatch/puffwatch/internal/testdb"
 	"github.com/puffwatch/puffwatch/internal/testwiki"
 )
 
@@ -67,38 +68,59 @@ func (o *operator) setFault(f func(http.ResponseWriter, *http.Request) bool) { o
 
 // A daemon is a running puffwatch run.
 type daemon struct {
-	t       *testing.T
-	cmd     *exec.Cmd
-	logFile string
+	t   *testing.T
+	cmd *exec.Cmd
+
+	mu     sync.Mutex
+	stderr strings.Builder
 }
 
 // start returns once the daemon reads the stream.
 func (o *operator) start() *daemon {
 	o.t.Helper()
-	log, err := os.CreateTemp(o.dir, "log")
-	if err != nil {
-		o.t.Fatal(err)
-	}
-	defer log.Close()
-	d := &daemon{t: o.t, cmd: o.command("run", "--verbose"), logFile: log.Name()}
-	d.cmd.Stderr = log
-	if err := d.cmd.Start(); err != nil {
-		o.t.Fatal(err)
-	}
-	o.t.Cleanup(func() {
-		d.kill()
-		if o.t.Failed() {
-			o.t.Logf("the daemon's log:\n%s", d.log())
-		}
-	})
+	d := o.launch()
 	d.awaitLog("watching")
 	o.wiki.Stream.WaitConnected(o.t)
 	return d
 }
 
+// launch returns at once. When the test ends, it checks that the log holds no secret.
+func (o *operator) launch(flags ...string) *daemon {
+	o.t.Helper()
+	d := &daemon{t: o.t, cmd: o.command(append([]string{"run", "--verbose"}, flags...)...)}
+	d.cmd.Stderr = d
+	if err := d.cmd.Start(); err != nil {
+		o.t.Fatal(err)
+	}
+	o.t.Cleanup(func() {
+		d.kill()
+		if log := d.log(); strings.Contains(log, o.wiki.BotPassword) || strings.Contains(log, testdb.Password) {
+			o.t.Error("the log holds a password")
+		}
+		if o.t.Failed() {
+			o.t.Logf("the daemon's log:\n%s", d.log())
+		}
+	})
+	return d
+}
+
+func (d *daemon) Write(p []byte) (int, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.stderr.Write(p)
+}
+
 func (d *daemon) log() string {
-	text, _ := os.ReadFile(d.logFile)
-	return string(text)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.stderr.String()
+}
+
+func (d *daemon) signal(s syscall.Signal) {
+	d.t.Helper()
+	if err := d.cmd.Process.Signal(s); err != nil {
+		d.t.Fatal(err)
+	}
 }
 
 func (d *daemon) awaitLog(text string) {
@@ -114,9 +136,7 @@ func (d *daemon) kill() {
 // stop sends SIGTERM, and checks that the daemon exits 0 within its grace.
 func (d *daemon) stop() {
 	d.t.Helper()
-	if err := d.cmd.Process.Signal(syscall.SIGTERM); err != nil {
-		d.t.Fatal(err)
-	}
+	d.signal(syscall.SIGTERM)
 	defer time.AfterFunc(10*time.Second, func() { _ = d.cmd.Process.Kill() }).Stop()
 	if err := d.cmd.Wait(); err != nil {
 		d.t.Errorf("after SIGTERM: %v", err)

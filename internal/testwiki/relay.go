@@ -4,24 +4,18 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"math"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"slices"
-	"sort"
-	"strconv"
 	"sync"
 	"testing"
 	"time"
 )
 
-// EventStreams has a topic per data centre. All events here are in the first.
-const (
-	activeTopic = "eqiad.mediawiki.recentchange"
-	idleTopic   = "codfw.mediawiki.recentchange"
-)
+// EventStreams has a topic per data centre, and one is active at a time.
+var topics = [2]string{"eqiad.mediawiki.recentchange", "codfw.mediawiki.recentchange"}
 
 // A Relay serves a wiki's real change feed as EventStreams does. It keeps every
 // event. A connection resumes from Last-Event-ID or since, or starts at the end.
@@ -35,11 +29,15 @@ type Relay struct {
 	events  []event
 	conns   map[*http.Request]context.CancelFunc
 	tears   int // how many of the next events to cut
+	active  int // the topic of new events
+	shown   int // events from this offset on are withheld
+	stalls  int // a connection is silent once this has changed
 }
 
 type event struct {
-	time int64 // in milliseconds, and later than the event before
-	data string
+	time  int64 // in milliseconds, and later than the event before
+	topic int
+	data  string
 }
 
 // A change holds the fields by which an action finds its own event.
@@ -52,7 +50,7 @@ func startRelay(t testing.TB) *Relay {
 	t.Helper()
 	feed, err := new(net.ListenConfig).ListenPacket(t.Context(), "udp", "127.0.0.1:0")
 	must(t, err)
-	r := &Relay{feed: feed, changed: make(chan struct{}), conns: map[*http.Request]context.CancelFunc{}}
+	r := &Relay{feed: feed, shown: math.MaxInt, changed: make(chan struct{}), conns: map[*http.Request]context.CancelFunc{}}
 
 	server := httptest.NewUnstartedServer(http.HandlerFunc(r.serve))
 	server.Config.BaseContext = func(net.Listener) context.Context { return t.Context() }
@@ -91,6 +89,30 @@ func (r *Relay) Disconnect() {
 	})
 }
 
+// Stall leaves every present connection open, and sends nothing more on it.
+func (r *Relay) Stall() {
+	r.update(func() { r.stalls++ })
+}
+
+// SwitchDataCentre puts later events in the other topic.
+func (r *Relay) SwitchDataCentre() {
+	r.update(func() { r.active = 1 - r.active })
+}
+
+// Withhold takes the events that do causes out of the stream, unsent, and
+// returns their data, for [Relay.Inject].
+func (r *Relay) Withhold(do func()) (data []string) {
+	r.update(func() { r.shown = len(r.events) })
+	do()
+	r.update(func() {
+		for _, e := range r.events[r.shown:] {
+			data = append(data, e.data)
+		}
+		r.events, r.shown = r.events[:r.shown], math.MaxInt
+	})
+	return data
+}
+
 // Inject adds an event with the given line of data, which need not be JSON.
 func (r *Relay) Inject(rawData string) {
 	r.add(func(int, time.Time) string { return rawData })
@@ -102,7 +124,7 @@ func (r *Relay) add(data func(offset int, at time.Time) string) {
 		if offset > 0 {
 			at = max(at, r.events[offset-1].time+1)
 		}
-		r.events = append(r.events, event{at, data(offset, time.UnixMilli(at))})
+		r.events = append(r.events, event{at, r.active, data(offset, time.UnixMilli(at))})
 	})
 }
 
@@ -123,99 +145,9 @@ func (r *Relay) receive(t testing.TB) {
 			return fmt.Sprintf(`{"$schema":"/mediawiki/recentchange/1.0.0","meta":{"uri":"http://127.0.0.1/",`+
 				`"id":"00000000-0000-4000-8000-%012x","dt":%q,"domain":"127.0.0.1","stream":"mediawiki.recentchange",`+
 				`"topic":%q,"partition":0,"offset":%d},%s`,
-				offset, at.UTC().Format("2006-01-02T15:04:05.000Z"), activeTopic, offset, body[1:])
+				offset, at.UTC().Format("2006-01-02T15:04:05.000Z"), topics[r.active], offset, body[1:])
 		})
 	}
-}
-
-func (r *Relay) serve(w http.ResponseWriter, req *http.Request) {
-	ctx, cancel := context.WithCancel(req.Context())
-	defer cancel()
-	var next, status int
-	r.update(func() {
-		if next, status = resume(r.events, req); status == http.StatusOK {
-			r.conns[req] = cancel
-		}
-	})
-	if status != http.StatusOK {
-		http.Error(w, http.StatusText(status), status)
-		return
-	}
-	defer r.update(func() { delete(r.conns, req) })
-
-	w.Header().Set("Content-Type", "text/event-stream; charset=utf-8")
-	send := func(text string) bool {
-		_, err := io.WriteString(w, text)
-		return err == nil && http.NewResponseController(w).Flush() == nil
-	}
-	for ok := send(":ok\n\n"); ok; next++ {
-		var e event
-		var torn bool
-		if !r.wait(ctx, func() bool {
-			if next >= len(r.events) {
-				return false
-			}
-			if e, torn = r.events[next], r.tears > 0; torn {
-				r.tears--
-			}
-			return true
-		}) {
-			return
-		}
-		head := fmt.Sprintf("event: message\n"+`id: [{"topic":%q,"partition":0,"timestamp":%d},{"topic":%q,"partition":0,"offset":-1}]`+"\ndata: ",
-			activeTopic, e.time+1, idleTopic)
-		if torn {
-			send(head + e.data[:len(e.data)/2])
-			panic(http.ErrAbortHandler)
-		}
-		ok = send(head + e.data + "\n\n")
-	}
-}
-
-// resume returns the offset of a request's first event, and its HTTP status.
-func resume(events []event, req *http.Request) (offset, status int) {
-	from := func(ms int64) int {
-		return sort.Search(len(events), func(i int) bool { return events[i].time >= ms })
-	}
-	header, since := req.Header.Get("Last-Event-ID"), req.URL.Query().Get("since")
-	if header == "" {
-		if since == "" {
-			return len(events), http.StatusOK
-		}
-		if ms, err := strconv.ParseInt(since, 10, 64); err == nil {
-			return from(ms), http.StatusOK
-		}
-		if at, err := time.Parse(time.RFC3339, since); err == nil {
-			return from(at.UnixMilli()), http.StatusOK
-		}
-		return 0, http.StatusBadRequest
-	}
-
-	var id []struct {
-		Topic             string
-		Partition, Offset *int
-		Timestamp         *int64
-	}
-	if json.Unmarshal([]byte(header), &id) != nil || len(id) == 0 {
-		return 0, http.StatusBadRequest
-	}
-	offset = math.MaxInt // a topic that is not listed is not read
-	for _, p := range id {
-		switch {
-		case p.Topic == "", p.Partition == nil, p.Offset == nil && p.Timestamp == nil:
-			return 0, http.StatusBadRequest
-		case p.Topic == idleTopic:
-		case p.Topic != activeTopic:
-			return 0, http.StatusNotFound
-		case p.Offset == nil:
-			offset = from(*p.Timestamp)
-		case *p.Offset < 0:
-			offset = len(events)
-		default:
-			offset = min(*p.Offset, len(events))
-		}
-	}
-	return offset, http.StatusOK
 }
 
 // end returns the offset of the next event.
