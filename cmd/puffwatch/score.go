@@ -14,8 +14,10 @@ import (
 
 	"github.com/puffwatch/puffwatch/config"
 	"github.com/puffwatch/puffwatch/internal/setup"
+	"github.com/puffwatch/puffwatch/internal/suggest"
 	"github.com/puffwatch/puffwatch/internal/tone"
 	"github.com/puffwatch/puffwatch/internal/wikitext"
+	"github.com/puffwatch/puffwatch/model"
 	"github.com/puffwatch/puffwatch/wiki"
 )
 
@@ -25,6 +27,7 @@ type scoreFlags struct {
 	titles      []string
 	revs        []int64
 	top         int
+	suggest     bool
 }
 
 func (a *app) scoreCommand() *cobra.Command {
@@ -34,6 +37,7 @@ func (a *app) scoreCommand() *cobra.Command {
 		Short: "Score texts, pages or revisions, and show their passages",
 		Example: `  puffwatch score article.wiki
   puffwatch score --contact you@example.org --title "Alan Turing"
+  puffwatch score --suggest article.wiki
   puffwatch score --jsonl rows.jsonl`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if len(paths)+len(f.titles)+len(f.revs) == 0 {
@@ -48,6 +52,7 @@ func (a *app) scoreCommand() *cobra.Command {
 	cmd.Flags().StringVar(&f.wiki, "wiki", "", "the `id` of the wiki to read (default: the first one)")
 	cmd.Flags().StringVar(&f.model, "model", "", "use the bundle in this `folder`")
 	cmd.Flags().IntVar(&f.top, "top", 5, "show the `n` most promotional passages, or all for 0")
+	cmd.Flags().BoolVar(&f.suggest, "suggest", false, "offer a phrase to delete from each flagged sentence")
 	return cmd
 }
 
@@ -57,6 +62,9 @@ func (a *app) score(ctx context.Context, out io.Writer, f scoreFlags, paths []st
 		return err
 	}
 	language := cmp.Or(f.language, w.Language)
+	if f.suggest && language != suggest.Language {
+		return fmt.Errorf("suggestions are for English, not the language %q: leave out --suggest", language)
+	}
 	source := w
 	if language != w.Language {
 		source = setup.WikiIn(a.cfg, language)
@@ -74,23 +82,69 @@ func (a *app) score(ctx context.Context, out io.Writer, f scoreFlags, paths []st
 	if !m.Covers(language) {
 		return fmt.Errorf("model %s does not cover the language %q: name a bundle that does with --model", m.ID(), language)
 	}
+	if f.suggest && m.ReadsDocuments() {
+		return fmt.Errorf("model %s reads whole documents, not sentences: leave out --suggest", m.ID())
+	}
 
 	judge, rows := tone.New(m), newEncoder(out)
 	show := func(in input) error {
-		found, err := judge.Assess(ctx, in.doc)
+		found, err := f.assess(ctx, judge, in)
 		if err != nil {
 			return err
 		}
 		if f.jsonl {
-			return rows.Encode(struct {
-				ID any `json:"id"`
-				tone.Assessment
-			}{in.id, found})
+			return rows.Encode(found)
 		}
-		_, err = io.WriteString(out, describe(in.id, found, f.top))
+		_, err = io.WriteString(out, found.describe(f.top))
 		return err
 	}
 	return errors.Join(eachInput(f.inputs(parser, paths), show), eachInput(a.pageInputs(ctx, w, parser, f), show))
+}
+
+// A scoredText is a row of the score command.
+type scoredText struct {
+	ID       any             `json:"id"`
+	Score    float64         `json:"score"`
+	Flagged  bool            `json:"flagged"`
+	Passages []scoredPassage `json:"passages"`
+}
+
+type scoredPassage struct {
+	tone.Passage
+	Suggestions []suggest.Suggestion `json:"suggestions,omitzero"` // nil unless asked for
+}
+
+func (f scoreFlags) assess(ctx context.Context, judge *tone.Judge, in input) (scoredText, error) {
+	found, err := judge.Assess(ctx, in.doc)
+	if err != nil {
+		return scoredText{}, err
+	}
+	text := scoredText{in.id, found.Score, found.Flagged, make([]scoredPassage, len(found.Passages))}
+	for i, p := range found.Passages {
+		text.Passages[i].Passage = p
+		if f.suggest {
+			if text.Passages[i].Suggestions, err = suggestions(ctx, judge, in.doc, p); err != nil {
+				return scoredText{}, err
+			}
+		}
+	}
+	return text, nil
+}
+
+// suggestions lists those for a passage that the page view would shade.
+func suggestions(ctx context.Context, judge *tone.Judge, doc wikitext.Document, p tone.Passage) ([]suggest.Suggestion, error) {
+	all := []suggest.Suggestion{}
+	eager, _ := judge.Model().Thresholds(model.Eager) // every bundle has it
+	if p.Score < eager.Edit {
+		return all, nil
+	}
+	for s, err := range suggest.For(ctx, judge, doc, p.Text, eager.Edit) {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, s)
+	}
+	return all, nil
 }
 
 // pageInputs yields the pages and revisions that the flags name, from the wiki.
@@ -145,21 +199,24 @@ func revisionInput(p *wikitext.Parser, rev wiki.Revision, err error) (input, err
 	return input{name, doc}, nil
 }
 
-// describe lays out an assessment for a reader, with up to top passages.
-func describe(name any, found tone.Assessment, top int) string {
+// describe lays out a text for a reader, with up to top passages.
+func (t scoredText) describe(top int) string {
 	var b strings.Builder
 	verdict := "not flagged"
-	if found.Flagged {
+	if t.Flagged {
 		verdict = "flagged"
 	}
-	fmt.Fprintf(&b, "%v: %.2f, %s\n", name, found.Score, verdict)
-	passages := slices.SortedStableFunc(slices.Values(found.Passages), func(a, b tone.Passage) int { return cmp.Compare(b.Score, a.Score) })
+	fmt.Fprintf(&b, "%v: %.2f, %s\n", t.ID, t.Score, verdict)
+	passages := slices.SortedStableFunc(slices.Values(t.Passages), func(a, b scoredPassage) int { return cmp.Compare(b.Score, a.Score) })
 	for i, p := range passages {
 		if i == top && top > 0 {
 			fmt.Fprintf(&b, "  and %d more: --top 0 shows all\n", len(passages)-top)
 			break
 		}
 		fmt.Fprintf(&b, "  %.2f  [%s] %s\n", p.Score, cmp.Or(p.Section, "lead"), p.Text)
+		for _, s := range p.Suggestions {
+			fmt.Fprintf(&b, "        delete “%s” (%.2f to %.2f): %s\n", strings.Trim(s.Phrase, ", "), s.Before, s.After, s.Result)
+		}
 	}
 	return b.String()
 }

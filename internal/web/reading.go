@@ -9,16 +9,18 @@ import (
 	"time"
 
 	"github.com/puffwatch/puffwatch/internal/evidence"
+	"github.com/puffwatch/puffwatch/internal/suggest"
 	"github.com/puffwatch/puffwatch/internal/textdiff"
 	"github.com/puffwatch/puffwatch/internal/tone"
 	"github.com/puffwatch/puffwatch/internal/wikitext"
 	"github.com/puffwatch/puffwatch/model"
 )
 
-// Finding a passage's words costs many times its score, so only the worst get theirs.
+// Finding a passage's words and suggestions costs many times its score, so only the worst get theirs.
 const (
 	maxWeighed = 6
 	weighFor   = 3 * time.Second // after which no other passage is begun
+	suggestFor = 2 * time.Second // after which no other suggestion is sought
 )
 
 // A reading is a text as the model sees it.
@@ -36,6 +38,8 @@ type passage struct {
 	// Level counts the caution levels at which an edit that added it would be flagged.
 	Level     int        `json:"level"`
 	Sentences []sentence `json:"sentences"` // of what the model read
+
+	Suggestions []suggest.Suggestion `json:"suggestions,omitempty"`
 }
 
 type sentence struct {
@@ -65,7 +69,11 @@ func (s *server) read(ctx context.Context, w Site, text string) (r reading, err 
 		for _, p := range found.Passages {
 			r.Passages = append(r.Passages, passage{Passage: p, Level: level(m, p.Score), Sentences: sentences(p.Voice, nil)})
 		}
-		return weigh(ctx, judge, r.Passages)
+		shaded := worst(r.Passages)
+		if err := weigh(ctx, judge, shaded); err != nil || w.Language != suggest.Language {
+			return err
+		}
+		return offerCuts(ctx, judge, doc, shaded)
 	})
 	return r, err
 }
@@ -84,18 +92,22 @@ func level(m *model.Model, score float64) (n int) {
 	return n
 }
 
-// weigh puts in bold the words that drove the worst passages' scores.
-func weigh(ctx context.Context, judge *tone.Judge, passages []passage) error {
-	var shaded []*passage
+// worst returns up to maxWeighed of the shaded passages, worst first.
+func worst(passages []passage) (shaded []*passage) {
 	for i, p := range passages {
 		if p.Level > 0 {
 			shaded = append(shaded, &passages[i])
 		}
 	}
 	slices.SortStableFunc(shaded, func(a, b *passage) int { return cmp.Compare(b.Score, a.Score) })
+	return shaded[:min(len(shaded), maxWeighed)]
+}
+
+// weigh puts in bold the words that drove passages' scores.
+func weigh(ctx context.Context, judge *tone.Judge, passages []*passage) error {
 	start := time.Now()
-	for i, p := range shaded {
-		if i == maxWeighed || time.Since(start) > weighFor {
+	for _, p := range passages {
+		if time.Since(start) > weighFor {
 			break
 		}
 		excerpt, err := evidence.Find(ctx, judge, p.Voice)
@@ -103,6 +115,26 @@ func weigh(ctx context.Context, judge *tone.Judge, passages []passage) error {
 			return err
 		}
 		p.Sentences = sentences(p.Voice, boldIn(p.Voice, excerpt))
+	}
+	return nil
+}
+
+// offerCuts suggests a deletion for each sentence that would be shaded on its own.
+func offerCuts(ctx context.Context, judge *tone.Judge, doc wikitext.Document, passages []*passage) error {
+	eager, _ := judge.Model().Thresholds(model.Eager) // every bundle has it
+	start := time.Now()
+	for _, p := range passages {
+		for s, err := range suggest.For(ctx, judge, doc, p.Text, eager.Edit) {
+			if err != nil {
+				return err
+			}
+			if p.Suggestions = append(p.Suggestions, s); time.Since(start) > suggestFor {
+				break
+			}
+		}
+		if time.Since(start) > suggestFor {
+			break
+		}
 	}
 	return nil
 }

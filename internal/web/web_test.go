@@ -12,6 +12,7 @@ import (
 	"github.com/puffwatch/puffwatch/internal/history"
 	"github.com/puffwatch/puffwatch/internal/patrol"
 	"github.com/puffwatch/puffwatch/internal/store"
+	"github.com/puffwatch/puffwatch/internal/suggest"
 	"github.com/puffwatch/puffwatch/internal/testwiki"
 	"github.com/puffwatch/puffwatch/internal/wikitext"
 )
@@ -118,6 +119,8 @@ type passage struct {
 	Text      string
 	Level     int
 	Sentences []struct{ Runs evidence.Excerpt }
+
+	Suggestions []suggest.Suggestion
 }
 
 func TestBoldWordsLieInTheirPassage(t *testing.T) {
@@ -137,6 +140,17 @@ func TestBoldWordsLieInTheirPassage(t *testing.T) {
 	stray := slices.ContainsFunc(bold, func(w string) bool { return !slices.Contains(words, w) })
 	if got[0].Level != 0 || got[1].Level == 0 || strings.Join(sentences, " ") != long || len(bold) == 0 || stray {
 		t.Errorf("got %+v, with %q in bold", got, bold)
+	}
+}
+
+func TestShadedPassagesGetSuggestions(t *testing.T) {
+	t.Parallel()
+	got := ask[reading](newCaller(t, "", 0), 200, "/v1/text", fmt.Sprintf(`{"text":%q}`, neutral+"\n\n"+puffery)).Passages
+	if len(got[0].Suggestions) > 0 || len(got[1].Suggestions) == 0 {
+		t.Fatalf("got %+v", got)
+	}
+	if s := got[1].Suggestions[0]; !strings.Contains(puffery, s.Sentence) || len(s.Result) >= len(s.Sentence) || s.After >= s.Before {
+		t.Errorf("got %+v", s)
 	}
 }
 

@@ -7,11 +7,19 @@ const levels = ['neutral', 'doubtful', 'promotional', 'strongly so'];
 const heading = (...text) => html('h1', { tabindex: -1 }, text);
 const sentence = (s) => [html('span', { class: 'sentence' }, runs(s.runs)), ' '];
 
+function suggestion(s) {
+  const letters = [...s.sentence];
+  const [head, tail] = [letters.slice(0, s.index), letters.slice(s.index + [...s.phrase].length)].map((part) => part.join(''));
+  const mended = s.result !== head + tail && html('div', {}, 'Leaves: ', s.result);
+  return html('div', { class: 'suggestion quiet' },
+    `Suggested cut, from ${s.score_before.toFixed(2)} to ${s.score_after.toFixed(2)}: `, head, html('del', {}, s.phrase), tail, mended);
+}
+
 function passage(p, i, all) {
   const shaded = p.level > 0 ? { class: `passage stop level-${p.level}`, tabindex: 0, title: levels[p.level] } : { class: 'passage' };
   return [
     p.section !== (all[i - 1]?.section ?? '') && html('h2', {}, p.section),
-    html('div', shaded, score(p.score), html('p', {}, p.sentences.map(sentence))),
+    html('div', shaded, score(p.score), html('p', {}, p.sentences.map(sentence)), p.suggestions?.map(suggestion)),
   ];
 }
 
