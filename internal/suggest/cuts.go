@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/puffwatch/puffwatch/internal/textdiff"
 	"github.com/puffwatch/puffwatch/internal/wikitext"
@@ -64,7 +65,7 @@ var rules = []rule{
 }
 
 // cuts returns up to [maxCuts] stretches of a sentence that can go, shortest first.
-func cuts(tokens []token) (spans []wikitext.Span) {
+func cuts(sentence string, tokens []token) (spans []wikitext.Span) {
 	var b strings.Builder
 	for _, t := range tokens {
 		b.WriteByte(t.class)
@@ -80,7 +81,9 @@ func cuts(tokens []token) (spans []wikitext.Span) {
 					continue
 				}
 				closes, opens := textdiff.Unpaired(classes[from:to])
-				if span, ok := withSpace(tokens, from, to); ok && closes+opens == 0 && !slices.Contains(spans, span) {
+				span, ok := withSpace(tokens, from, to)
+				hasFigure := strings.ContainsFunc(sentence[span.Start:span.End], unicode.IsDigit) // a fact, whatever its tone
+				if ok && closes+opens == 0 && !hasFigure && !slices.Contains(spans, span) {
 					spans = append(spans, span)
 				}
 			}

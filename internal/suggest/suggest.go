@@ -2,7 +2,7 @@
 //
 // Rules over parts of speech say which cuts leave a sentence, and the model
 // chooses among them, at a cost of at most [maxCuts] scores. No cut touches a
-// quotation or a title, or takes more than half of the words.
+// quotation, a title or a figure, or takes more than half of the sentence.
 package suggest
 
 import (
@@ -82,7 +82,7 @@ func best(ctx context.Context, model evidence.Scorer, s wikitext.Passage, thresh
 	if err != nil {
 		return found, false, err
 	}
-	spans := cuts(tokens)
+	spans := cuts(s.Text, tokens)
 	if len(spans) == 0 {
 		return found, false, nil
 	}

@@ -79,6 +79,7 @@ func TestWhatGoesAndWhatIsLeft(t *testing.T) {
 		{"superb", "The food is superb.", ""},
 		{"superb", `Critics called it "a superb film" in 1990.`, ""},
 		{"great", "It lies on the Great Lakes in Ohio.", ""},
+		{"since", "Since 1983, the school has served the town.", ""},
 		{"best", "It is the best hotel in Leeds.", ""},
 		{"hardly", "The play was hardly known in France.", ""},
 		{"value", "Although Acme sells tools, its value fell.", ""},
