@@ -2,11 +2,18 @@ PREFIX  ?= /usr/local
 PYTHON  ?= python3
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 
-RUNTIME := lib/puffwatch/libonnxruntime.so
+# GPU=1 takes the runtime for CUDA and TensorRT, and GPU=webgpu the one for WebGPU. docs/gpu.md describes them.
+FLAVOUR := $(patsubst 1,cuda,$(filter-out 0,$(GPU)))
+RUNTIME := lib/$(or $(FLAVOUR),puffwatch)/libonnxruntime.so
 SPARK   := deploy/spark/.venv
 DIST    := puffwatch-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 
-.PHONY: build runtime demo run test lint fuzz bench install dist retrain train-env spark-env clean
+ifneq ($(FLAVOUR),)
+export PUFFWATCH_ONNXRUNTIME := $(abspath $(RUNTIME))
+DIST := $(DIST)-$(FLAVOUR)
+endif
+
+.PHONY: build runtime demo run test lint fuzz bench soak install dist retrain train-env spark-env clean
 .DELETE_ON_ERROR:
 
 build: $(RUNTIME)
@@ -14,16 +21,24 @@ build: $(RUNTIME)
 
 runtime: $(RUNTIME)
 
-# The library does not use Python. Naming a version only makes pip pick the same wheel everywhere.
-$(RUNTIME): deploy/onnxruntime.txt
-	rm -rf build/onnxruntime
-	$(PYTHON) -m pip download --quiet --disable-pip-version-check --require-hashes --no-deps \
-		--only-binary :all: --python-version 3.11 --dest build/onnxruntime -r $<
-	$(PYTHON) -m zipfile -e build/onnxruntime/*.whl build/onnxruntime
-	mkdir -p $(@D)
-	cd build/onnxruntime/onnxruntime && cp LICENSE ThirdPartyNotices.txt ../../../$(@D)/
-	cp build/onnxruntime/onnxruntime/capi/libonnxruntime.*1.* $@.new && mv $@.new $@
-	rm -rf build/onnxruntime
+lib/puffwatch/libonnxruntime.so: deploy/onnxruntime.txt
+	$(fetch-runtime)
+
+lib/%/libonnxruntime.so: deploy/onnxruntime-%.txt deploy/onnxruntime.txt
+	$(fetch-runtime)
+
+# The libraries do not use Python. Naming a version only makes pip pick the same wheel everywhere.
+define fetch-runtime
+rm -rf build/$(@D)
+$(PYTHON) -m pip download --quiet --disable-pip-version-check --require-hashes --no-deps \
+	--only-binary :all: --python-version 3.11 --dest build/$(@D) -r $<
+for wheel in build/$(@D)/*.whl; do $(PYTHON) -m zipfile -e $$wheel build/$(@D) || exit; done
+mkdir -p $(@D)
+mv build/$(@D)/onnxruntime/LICENSE build/$(@D)/onnxruntime/ThirdPartyNotices.txt $(@D)/
+$(if $*,find build/$(@D) -name 'libonnxruntime_providers_*.so' -exec mv {} $(@D)/ ';')
+mv build/$(@D)/onnxruntime/capi/libonnxruntime.*1.* $@
+rm -rf build/$(@D)
+endef
 
 demo: build
 	@dir=$$(mktemp -d) && trap 'rm -rf "$$dir"' EXIT && bin/puffwatch replay --data-dir "$$dir" example/history.xml
@@ -53,7 +68,10 @@ fuzz:
 	$(FUZZ) '^FuzzParseEvent$$' ./stream
 
 bench: $(RUNTIME)
-	go test -p 1 -run '^$$' -bench . -timeout 1h ./...
+	go test -p 1 -run '^$$' -bench '$(or $(BENCH),.)' -timeout 1h ./...
+
+soak: $(RUNTIME)
+	go test -run '^$$' -bench Daemon/^2- -timeout 2h ./cmd/puffwatch -load 30m
 
 # docs/training.md describes it.
 retrain: build train-env
@@ -79,7 +97,7 @@ $(SPARK)/installed: deploy/spark/requirements.txt
 install: build
 	install -d '$(DESTDIR)$(PREFIX)/bin' '$(DESTDIR)$(PREFIX)/lib/puffwatch' '$(DESTDIR)$(PREFIX)/share/puffwatch'
 	install -m 755 bin/puffwatch '$(DESTDIR)$(PREFIX)/bin/'
-	install -m 644 lib/puffwatch/* '$(DESTDIR)$(PREFIX)/lib/puffwatch/'
+	install -m 644 $(dir $(RUNTIME))* '$(DESTDIR)$(PREFIX)/lib/puffwatch/'
 	cp -R LICENSE README.md docs example '$(DESTDIR)$(PREFIX)/share/puffwatch/'
 
 dist:
