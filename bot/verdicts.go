@@ -15,7 +15,7 @@ const verdictBatch = 20
 // readVerdicts applies each new edit of the verdicts page in turn. A mark's
 // reviewer is the author of the edit that made it, whatever it is signed.
 func (b *Bot) readVerdicts(ctx context.Context, s *site) error {
-	page, err := s.client.Page(ctx, report.VerdictsPage(s.ReportPage))
+	page, err := s.client.Page(ctx, report.HomeOf(s.Wiki).VerdictsPage())
 	if err != nil || !page.Exists {
 		return err
 	}

@@ -85,7 +85,7 @@ func (d *doctor) examineWiki(ctx context.Context, w config.Wiki) {
 		return
 	}
 	d.check(ctx, w.ID+" report", func(ctx context.Context) (finding, error) {
-		return "posting to " + w.ReportPage + " is switched on", report.CheckSwitch(ctx, client, w.ReportPage)
+		return "posting to " + w.ReportPage + " is switched on", report.HomeOf(w).CheckSwitch(ctx, client)
 	})
 }
 

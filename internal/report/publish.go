@@ -30,14 +30,15 @@ type Publisher struct {
 	// refused. Publish keeps it current; keep it, so that none is sent twice.
 	Withheld map[string]bool
 
-	title, account string
-	edits          int
+	report  Report
+	account string
+	edits   int
 }
 
 // Publish brings the report's pages up to date, one straight after another, and
 // returns how many edits that took. A page that cannot be written stops no other.
 func (p *Publisher) Publish(ctx context.Context, r Report) (edits int, err error) {
-	if err := CheckSwitch(ctx, p.Client, r.Title); err != nil {
+	if err := r.CheckSwitch(ctx, p.Client); err != nil {
 		return 0, err
 	}
 	account, err := p.Client.Account(ctx)
@@ -47,7 +48,7 @@ func (p *Publisher) Publish(ctx context.Context, r Report) (edits int, err error
 	if account.Blocked {
 		return 0, ErrBlocked
 	}
-	p.title, p.account, p.edits = r.Title, account.Name, 0
+	p.report, p.account, p.edits = r, account.Name, 0
 
 	listed := map[string]bool{}
 	for _, row := range r.Rows() {
@@ -68,7 +69,7 @@ func (p *Publisher) Publish(ctx context.Context, r Report) (edits int, err error
 			return p.edits, errors.Join(errs...)
 		}
 	}
-	errs = append(errs, p.post(ctx, VerdictsPage(r.Title), verdictsHeader()), p.post(ctx, r.Title, r.summary()))
+	errs = append(errs, p.post(ctx, r.VerdictsPage(), r.verdictsHeader()), p.post(ctx, r.Title, r.summary()))
 	return p.edits, errors.Join(errs...)
 }
 
@@ -83,7 +84,7 @@ func refusedFor(err error, codes ...string) bool {
 
 // postList posts as much of a list as the wiki takes, and returns that much.
 func (p *Publisher) postList(ctx context.Context, r Report, l List) (List, error) {
-	title := Subpage(r.Title, l.Name)
+	title := r.Subpage(l.Name)
 	for {
 		post := func() error { return p.post(ctx, title, r.subpage(l, p.Withheld)) }
 		err := post()
@@ -124,14 +125,17 @@ func (p *Publisher) edit(ctx context.Context, title string, b body) error {
 	if err != nil || l.ours.content == b.content {
 		return err
 	}
+	if p.report.Unscored && !page.Exists && title != p.report.Title { // only a subpage left from before needs the notice
+		return nil
+	}
 	text := l.with(b)
 	if len(text) > maxPageSize {
 		return &wiki.Error{Code: "contenttoobig", Info: title + " would be over 2 MiB"}
 	}
-	if err := CheckSwitch(ctx, p.Client, p.title); err != nil {
+	if err := p.report.CheckSwitch(ctx, p.Client); err != nil {
 		return err
 	}
-	changed, err := p.Client.Edit(ctx, page, text, "Update the promotional tone report")
+	changed, err := p.Client.Edit(ctx, page, text, p.report.words().Summary)
 	if changed {
 		p.edits++
 	}
@@ -139,13 +143,13 @@ func (p *Publisher) edit(ctx context.Context, title string, b body) error {
 }
 
 // CheckSwitch returns [ErrSwitchedOff] unless the report's Run page reads true.
-func CheckSwitch(ctx context.Context, c *wiki.Client, title string) error {
-	run, err := c.Page(ctx, title+"/Run")
+func (h Home) CheckSwitch(ctx context.Context, c *wiki.Client) error {
+	run, err := c.Page(ctx, h.runPage())
 	if err != nil {
 		return err
 	}
 	if run.Namespace == 0 { // as when its prefix is mistyped
-		return fmt.Errorf("%q is an article, and puffwatch edits none: put report_page in a namespace such as User", title)
+		return fmt.Errorf("%q is an article, and puffwatch edits none: put report_page in a namespace such as User", h.Title)
 	}
 	if !strings.EqualFold(strings.TrimSpace(run.Text), "true") {
 		return fmt.Errorf("%w: to switch it on, make %q read true", ErrSwitchedOff, run.Title)

@@ -23,77 +23,86 @@ type body struct{ content, status string }
 
 // Text returns the whole report as one page of wikitext.
 func (r Report) Text() string {
+	if r.Unscored {
+		return r.unscored().content
+	}
 	var b strings.Builder
 	b.WriteString(noIndex + "\n")
 	for _, l := range r.Lists {
-		fmt.Fprintf(&b, "== %s ==\n%s%s", wordsOf[l.Name].Name, r.table(l, nil), leftOut(l))
+		fmt.Fprintf(&b, "== %s ==\n%s%s", r.words().Lists[l.Name].Name, r.table(l, nil), r.leftOut(l))
 	}
 	return b.String()
 }
+
+func (r Report) unscored() body { return body{content: noIndex + r.words().Unscored + "\n"} }
 
 func (r Report) banner() string {
 	if r.Lag < LagLimit {
 		return ""
 	}
 	return `<div role="alert" style="border:2px solid #ac6600; padding:0.5em 1em; margin-bottom:1em">` +
-		"'''This report is behind the wiki.''' Recent edits are missing until the bot has caught up.</div>\n"
+		r.words().Behind + "</div>\n"
 }
 
 func (r Report) summary() body {
+	if r.Unscored {
+		return r.unscored()
+	}
+	w := r.words()
 	var b strings.Builder
-	fmt.Fprintf(&b, noIndex+"%sA bot reads each edit and lists text that reads as promotional. "+
-		"It is a model and is often wrong, so read the passage before you act. A row leaves once it has been dealt with.\n", r.banner())
-	b.WriteString("{| class=\"wikitable\"\n! List !! Rows !! style=\"white-space:nowrap\" | Marked right !! First rows\n")
+	b.WriteString(noIndex + r.banner() + w.Intro + "\n")
+	fmt.Fprintf(&b, "{| class=\"wikitable\"\n! %s !! %s !! style=\"white-space:nowrap\" | %s !! %s\n", w.List, w.Rows, w.MarkedRight, w.FirstRows)
 	for _, l := range r.Lists {
 		var first []string
 		for _, row := range l.Rows[:min(len(l.Rows), topRows)] {
 			first = append(first, `<span style="display:inline-block">`+link(row.Title)+"</span>") // which keeps it on one line
 		}
-		precision := "none marked"
+		precision := w.NoneMarked
 		if p := l.Precision; p.Marked > 0 {
-			precision = fmt.Sprintf("%.0f%% (%d of %d)", 100*float64(p.Right)/float64(p.Marked), p.Right, p.Marked)
+			precision = fill(w.Precision, fmt.Sprintf("%.0f", 100*float64(p.Right)/float64(p.Marked)), p.Right, p.Marked)
 		}
 		fmt.Fprintf(&b, "|- style=\"vertical-align:top\"\n| %s || %d || %s || %s\n",
-			labelled(Subpage(r.Title, l.Name), wordsOf[l.Name].Name), len(l.Rows), precision, strings.Join(first, " · "))
+			labelled(r.Subpage(l.Name), w.Lists[l.Name].Name), len(l.Rows), precision, strings.Join(first, " · "))
 	}
-	fmt.Fprintf(&b, "|}\nMark rows right or wrong at %s. To stop the bot, make %s read anything but <code>true</code>.\n",
-		labelled(VerdictsPage(r.Title), "the verdicts page"), labelled(r.Title+"/Run", "its Run page"))
-	return body{b.String(), fmt.Sprintf("\n\n<small>Status: running model %s, %d minutes behind the wiki, when this page last changed at %s UTC.</small>\n",
-		inert(r.Model), int(r.Lag.Minutes()), r.At.UTC().Format(timeFormat))}
+	fmt.Fprintf(&b, "|}\n%s\n", fill(w.Instructions, ":"+escapeTitle(r.VerdictsPage()), ":"+escapeTitle(r.runPage())))
+	return body{b.String(), "\n\n<small>" + fill(w.Status, inert(r.Model), int(r.Lag.Minutes()), r.At.UTC().Format(timeFormat)) + "</small>\n"}
 }
 
 func (r Report) subpage(l List, withheld map[string]bool) body {
-	return body{noIndex + r.banner() + r.table(l, withheld), leftOut(l)}
+	if r.Unscored {
+		return r.unscored()
+	}
+	return body{noIndex + r.banner() + r.table(l, withheld), r.leftOut(l)}
 }
 
-func leftOut(l List) string {
+func (r Report) leftOut(l List) string {
 	if l.LeftOut == 0 {
 		return ""
 	}
-	return fmt.Sprintf("\nRows left out for want of room: %d.\n", l.LeftOut)
+	return "\n" + fill(r.words().LeftOut, l.LeftOut) + "\n"
 }
 
 // table renders a list, without the excerpts of the rows whose keys are withheld.
 func (r Report) table(l List, withheld map[string]bool) string {
+	w := r.words()
 	if len(l.Rows) == 0 {
-		return "Nothing is listed now.\n"
+		return w.Empty + "\n"
 	}
-	words := wordsOf[l.Name]
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s<br><small>The score, from 0 to 1, is a model's estimate, and the words in bold drove it. "+
-		"Quotations are not read, and show as \"…\".</small>\n", words.About)
-	fmt.Fprintf(&b, "{| class=\"wikitable sortable\"\n! style=\"width:18%%\" | Page !! style=\"width:4em\" | Time (UTC) !! Score !! class=\"unsortable\" | %s", words.Passage)
+	fmt.Fprintf(&b, "%s<br><small>%s</small>\n", w.Lists[l.Name].About, w.Legend)
+	fmt.Fprintf(&b, "{| class=\"wikitable sortable\"\n! style=\"width:18%%\" | %s !! style=\"width:4em\" | %s !! %s !! class=\"unsortable\" | %s",
+		w.Page, w.Time, w.Score, w.Lists[l.Name].Passage)
 	if r.Title != "" {
-		b.WriteString(` !! class="unsortable" | This row is`)
+		b.WriteString(` !! class="unsortable" | ` + w.RowIs)
 	}
 	b.WriteByte('\n')
 	for _, row := range l.Rows {
-		passage := "''The wiki's filters refuse this excerpt.''"
+		passage := "''" + w.Withheld + "''"
 		if !withheld[row.Key()] {
 			passage = emphasized(row.Shown())
 		}
 		fmt.Fprintf(&b, "|- style=\"vertical-align:top\"\n| %s<br><small>%s</small>\n| <small>%s</small>\n| %.2f\n| %s\n",
-			link(row.Title), strings.Join(details(row), " · "), row.Time.UTC().Format(timeFormat), row.Score, passage)
+			link(row.Title), strings.Join(w.details(row), " · "), row.Time.UTC().Format(timeFormat), row.Score, passage)
 		if r.Title != "" {
 			fmt.Fprintf(&b, "| class=\"plainlinks\" style=\"white-space:nowrap\" | %s\n", r.verdictLinks(row))
 		}
@@ -103,42 +112,40 @@ func (r Report) table(l List, withheld map[string]bool) string {
 }
 
 // details returns a row's links and notes.
-func details(row patrol.Row) []string {
-	diff := fmt.Sprintf("[[Special:Diff/%d|diff]]", row.RevID)
+func (w *words) details(row patrol.Row) []string {
+	diff := fmt.Sprintf("[[Special:Diff/%d|%s]]", row.RevID, w.Diff)
 	if from, to := row.Diff(); from != 0 {
-		diff = fmt.Sprintf("[[Special:Diff/%d/%d|diff of %d edits]]", from, to, row.Edits())
+		diff = fmt.Sprintf("[[Special:Diff/%d/%d|%s]]", from, to, fill(w.DiffOf, row.Edits()))
 	}
-	parts := []string{diff, labelled("Special:PageHistory/"+row.Title, "history")}
+	parts := []string{diff, labelled("Special:PageHistory/"+row.Title, w.History)}
 	for _, tag := range row.Tags {
-		parts = append(parts, string(tag)+" tag")
+		parts = append(parts, w.Tags[tag])
 	}
 	if row.Notable {
-		parts = append(parts, "<b>"+wordsOf[row.List].Notable+"</b>")
+		parts = append(parts, "<b>"+w.Lists[row.List].Notable+"</b>")
 	}
 	return parts
 }
 
 // verdictLinks returns links that each open an edit of the verdicts page with its line filled in.
 func (r Report) verdictLinks(row patrol.Row) string {
-	page := VerdictsPage(r.Title)
-	mark := func(v patrol.Verdict) string {
+	page, w := r.VerdictsPage(), r.words()
+	mark := func(v patrol.Verdict, label string) string {
 		query := url.Values{
 			"action": {"edit"}, "section": {"new"}, "nosummary": {"1"}, "preload": {page},
 			"preloadparams[]": {string(v), row.Key(), fmt.Sprint(row.RevID)},
 		}
-		return fmt.Sprintf("[{{fullurl:%s|%s}} %s]", escapeTitle(page), query.Encode(), v)
+		return fmt.Sprintf("[{{fullurl:%s|%s}} %s]", escapeTitle(page), query.Encode(), label)
 	}
 	if row.Confirmed {
-		return "marked right · " + mark(patrol.Wrong)
+		return w.Confirmed + " · " + mark(patrol.Wrong, w.Wrong)
 	}
-	return mark(patrol.Right) + " · " + mark(patrol.Wrong)
+	return mark(patrol.Right, w.Right) + " · " + mark(patrol.Wrong, w.Wrong)
 }
 
 // verdictsHeader explains the verdicts page, and holds the line that the links preload.
-func verdictsHeader() body {
-	return body{content: noIndex + `A row's links add a line below; or write <code><nowiki>* wrong [[Page title]]</nowiki></code> or <code><nowiki>* right [[Page title]]</nowiki></code> yourself.
-"Wrong" hides that passage until it changes. To undo a verdict, remove its line.
-A verdict counts if you are in one of the reviewing groups and did not make the flagged edit.
+func (r Report) verdictsHeader() body {
+	return body{content: noIndex + r.words().VerdictsHelp + `
 <onlyinclude><includeonly>* $1 $2 ([[Special:Diff/$3|diff]]) ~~<noinclude/>~~</includeonly></onlyinclude>
 `}
 }

@@ -18,8 +18,10 @@ import (
 
 // A Report is what one wiki's patrollers are shown.
 type Report struct {
-	Title string // of the summary page; empty if the report has no home
+	Home
 	Lists []List // in the order of [patrol.Lists]
+	// Unscored says that the model does not read the language. The report then says so, in place of its lists.
+	Unscored bool
 
 	Model string        // the one in service
 	Lag   time.Duration // how far the bot is behind the wiki
@@ -36,9 +38,12 @@ type List struct {
 
 // Load reads a wiki's lists from the store.
 func Load(ctx context.Context, s *store.Store, w config.Wiki) (Report, error) {
-	r := Report{Title: w.ReportPage, At: time.Now()}
+	r := Report{Home: HomeOf(w), At: time.Now()}
 	precisions, err := s.Precisions(ctx, w.ID)
 	if err != nil {
+		return Report{}, err
+	}
+	if r.Unscored, err = s.Unscored(ctx, w.ID); err != nil {
 		return Report{}, err
 	}
 	for _, name := range patrol.Lists {
@@ -65,6 +70,3 @@ func (r Report) Rows() (rows []patrol.Row) {
 	}
 	return rows
 }
-
-// VerdictsPage returns the title of the page where a report's verdicts are written.
-func VerdictsPage(title string) string { return title + "/Verdicts" }

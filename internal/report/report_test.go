@@ -33,7 +33,7 @@ func row(title, passage string) patrol.Row {
 }
 
 func reportOf(rows ...patrol.Row) report.Report {
-	return report.Report{Title: home, Lists: []report.List{{Name: patrol.Articles, Rows: rows}}, At: time.Now()}
+	return report.Report{Home: report.Home{Title: home}, Lists: []report.List{{Name: patrol.Articles, Rows: rows}}, At: time.Now()}
 }
 
 // A poster publishes to a real wiki.

@@ -76,25 +76,25 @@ func (s *server) loadFlags(ctx context.Context) (flags, error) {
 			return flags{}, err
 		}
 		for _, l := range r.Lists {
-			all.Lists = append(all.Lists, w.list(l))
+			all.Lists = append(all.Lists, w.list(r, l))
 			for _, row := range l.Rows {
-				all.Flags = append(all.Flags, w.flag(row))
+				all.Flags = append(all.Flags, w.flag(r, row))
 			}
 		}
 	}
 	return all, nil
 }
 
-func (w Site) list(l report.List) list {
+func (w Site) list(r report.Report, l report.List) list {
 	described := list{Wiki: w.ID, List: l.Name, LeftOut: l.LeftOut, Marked: l.Precision.Marked, Right: l.Precision.Right}
-	described.Name, described.About, _ = report.Describe(l.Name)
-	if w.Publish {
-		described.Report = w.link("title", report.Subpage(w.ReportPage, l.Name))
+	described.Name, described.About, _ = r.Describe(l.Name)
+	if w.Publish && !r.Unscored {
+		described.Report = w.link("title", r.Subpage(l.Name))
 	}
 	return described
 }
 
-func (w Site) flag(row patrol.Row) flag {
+func (w Site) flag(r report.Report, row patrol.Row) flag {
 	from, to := row.Diff()
 	f := flag{
 		Ref:  store.Ref{Wiki: w.ID, PageID: row.PageID, Title: row.Title, RevID: row.RevID, Time: row.Time},
@@ -102,7 +102,7 @@ func (w Site) flag(row patrol.Row) flag {
 		Links: w.links(row.Title, from, to),
 	}
 	if row.Notable {
-		_, _, f.Note = report.Describe(row.List)
+		_, _, f.Note = r.Describe(row.List)
 	}
 	return f
 }
