@@ -77,9 +77,6 @@ func (m *mining) dump(ctx context.Context, path string, bar *progressbar.Progres
 	case mark.Pages > 0:
 		m.log.Info("resuming", "file", path, "after_page", mark.Pages)
 	}
-	if _, configured := m.cfg.Wiki(w.ID); !configured { // the dump's language, even if there are no rules for it
-		w.Language = cmp.Or(site.Language, w.Language)
-	}
 	tally, err := mine.Dump{Miner: m.miner(parser, w.Language), Export: export, Wiki: w.ID, Store: m.store, Mark: mark}.Run(ctx)
 	switch {
 	case tally.Partial > 0:

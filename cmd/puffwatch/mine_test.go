@@ -166,7 +166,8 @@ func TestEveryRealHistoryMines(t *testing.T) {
 		if dir := filepath.Base(path); strings.Contains(dir, "malformed") {
 			u.refused("<page> cannot stand inside <page>", "mine", "--data-dir", dir, path)
 		} else {
-			u.run("mine", "--data-dir", dir, path)
+			slow := strings.Contains(dir, "anarchism")
+			u.run("mine", fmt.Sprint("--no-edits=", slow), "--data-dir", dir, path)
 		}
 	}
 

@@ -40,6 +40,7 @@ func TestPhrasesAndMarks(t *testing.T) {
 		"The mill closed⟦ in 1950⟧.":                               {},
 		"It sells flour, ⟦oats, ⟧and rye.":                         {},
 		"The mill ⟦(a ruin) ⟧(1790) is listed.":                    {},
+		"⟦Even so, ⟧Christian and christian mills fell.":           {},
 		"⟦Benjamin ⟧Tucker owned the mill.":                        {},
 		"Dr. J. Smith of the U.S. Navy ⟦once ⟧owned it.":           {},
 		"It had ties to ⟦NATO, EU, UN, ⟧and others.":               {},

@@ -32,7 +32,7 @@ func errorsOf(short, long, phrase string, uncapitalised func() map[string]bool) 
 		e.Spam = true
 	case strings.HasPrefix(long, short): // it comes after the full stop
 		e.WholeSentence = true
-	case strings.HasSuffix(long, short): // Pacifism Some anarchists..., but not Benjamin Tucker opposed...
+	case strings.HasSuffix(long, short) && !strings.HasSuffix(phrase, ", "): // Pacifism Some anarchists..., but not Benjamin Tucker opposed...
 		first := words(short)[0]
 		lower := strings.ToLower(first)
 		e.WholeSentence = e.WholeSentence || lower != first && uncapitalised()[lower]
