@@ -173,7 +173,10 @@ func TestABurstOfEventsLeavesMemoryFlat(t *testing.T) {
 		await(t, "the events to be read", func() bool { return d.metric("queue_depth") == float64(n/20) })
 		return d.sample("process_resident_memory_bytes") / 1e6
 	}
-	early, late := sendUpTo(events/5), sendUpTo(events)
+	early, late := sendUpTo(events/5), 0.0
+	for sent < events {
+		late = max(late, sendUpTo(sent+events/5))
+	}
 	if t.Logf("resident: %.0f MB, then %.0f MB", early, late); late > early+25 {
 		t.Error("memory grew with the 46 MB of events between")
 	}
