@@ -7,15 +7,22 @@ import (
 	"github.com/puffwatch/puffwatch/internal/setup"
 )
 
+// redirectRefusals is how often a wiki that is up may fail to name its templates
+// before work starts with the names at hand.
+const redirectRefusals = 3
+
 // learnRedirects asks the wiki for its namespaces and the other names of its
 // tag templates, now and daily. Workers wait for the first answer, so that no tag
 // is missed for want of a name; while the wiki is down they could fetch nothing anyway.
 func (b *Bot) learnRedirects(ctx context.Context, s *site) {
 	retry := newBackoff()
-	for ctx.Err() == nil {
+	for refusals := 0; ctx.Err() == nil; {
 		wait := 24 * time.Hour
 		err := b.refreshParser(ctx, s)
-		if !pauses(s.blame(ctx, err)) {
+		if err != nil && !pauses(s.blame(ctx, err)) {
+			refusals++
+		}
+		if err == nil || refusals >= redirectRefusals {
 			s.learnedOnce.Do(func() { close(s.learned) })
 		}
 		if err == nil {

@@ -65,7 +65,7 @@ func (b *Bot) purgeOldest(ctx context.Context, s *site) error {
 }
 
 // report reads new verdicts, rechecks the listed rows, and posts them if the site
-// publishes. permit has the last word before it does.
+// publishes. permit has the last word before each edit.
 func (b *Bot) report(ctx context.Context, s *site, permit func(context.Context) error) error {
 	if err := b.noteCoverage(ctx, s); err != nil { // the model may have been reloaded
 		return err
@@ -95,14 +95,11 @@ func (b *Bot) post(ctx context.Context, s *site, r report.Report, permit func(co
 	if r.Lag, err = b.lag(ctx, s); err != nil {
 		return err
 	}
-	p := report.Publisher{Client: s.client}
+	p := report.Publisher{Client: s.client, Permit: permit}
 	if p.Withheld, err = b.store.Withheld(ctx, s.ID); err != nil {
 		return err
 	}
 	if err := b.store.Posting(ctx, s.ID, r.Rows()); err != nil {
-		return err
-	}
-	if err := permit(ctx); err != nil {
 		return err
 	}
 	edits, err := p.Publish(ctx, r)
@@ -113,9 +110,9 @@ func (b *Bot) post(ctx context.Context, s *site, r report.Report, permit func(co
 	return nil
 }
 
-// lag returns how far behind a site the bot is, in the stream or in its queue.
+// lag returns how far behind a site the bot is, in the stream, a gap or its queue.
 func (b *Bot) lag(ctx context.Context, s *site) (time.Duration, error) {
-	oldest, err := b.store.WaitingSince(ctx, s.ID)
+	oldest, err := b.store.BehindSince(ctx, s.ID)
 	if err != nil {
 		return 0, err
 	}

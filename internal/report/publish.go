@@ -29,6 +29,8 @@ type Publisher struct {
 	// Withheld holds the keys of the rows whose excerpts the wiki's filters
 	// refused. Publish keeps it current; keep it, so that none is sent twice.
 	Withheld map[string]bool
+	// Permit, if it is set, has the last word before each edit.
+	Permit func(context.Context) error
 
 	report  Report
 	account string
@@ -134,6 +136,11 @@ func (p *Publisher) edit(ctx context.Context, title string, b body) error {
 	}
 	if err := p.report.CheckSwitch(ctx, p.Client); err != nil {
 		return err
+	}
+	if p.Permit != nil {
+		if err := p.Permit(ctx); err != nil {
+			return err
+		}
 	}
 	changed, err := p.Client.Edit(ctx, page, text, p.report.words().Summary)
 	if changed {

@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -182,6 +183,10 @@ func TestStandingDown(t *testing.T) {
 	p.Call(t, url.Values{"action": {"block"}, "user": {"PuffBot"}})
 	p.expect("blocked", r, 0, report.ErrBlocked)
 	p.Call(t, url.Values{"action": {"unblock"}, "user": {"PuffBot"}})
+	lost := errors.New("no longer the one to post")
+	p.Permit = func(context.Context) error { return lost }
+	p.expect("without a permit", r, 0, lost)
+	p.Permit = nil
 	p.expect("unblocked", r, 1, nil)
 
 	p.Edit(t, "Usr:Typo/Run", "true")

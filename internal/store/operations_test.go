@@ -23,6 +23,9 @@ func testTextComparesAsBytes(t *testing.T, open opener) {
 	for _, title := range titles {
 		check(s.AddVisits(t.Context(), store.Visit{Wiki: "w", Title: title}))
 	}
+	if since := must(s.BehindSince(t.Context(), "w")); time.Since(since) > time.Hour {
+		t.Errorf("with no edit, behind since %v", since)
+	}
 	var got []string
 	for _, v := range must(s.Visits(t.Context(), "w", 99)) {
 		got = append(got, v.Title)
@@ -129,6 +132,9 @@ func testGapsShrinkAsTheyAreFilled(t *testing.T, open opener) {
 	must(s.Fill(ctx, gap, []store.Job{{Wiki: "w", RevID: 1}}))
 	if diff := cmp.Diff([]store.Gap{gap}, must(s.OpenGaps(ctx, "w"))); diff != "" {
 		t.Error(diff)
+	}
+	if since := must(s.BehindSince(ctx, "w")); !since.Equal(gap.From) {
+		t.Errorf("behind since %v, want %v", since, gap.From)
 	}
 	gap.From = time.Unix(21, 0)
 	added := must(s.Fill(ctx, gap, []store.Job{{Wiki: "w", RevID: 1}, {Wiki: "w", RevID: 2}}))

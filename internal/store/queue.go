@@ -103,9 +103,14 @@ func dequeue(ctx context.Context, tx conn, wiki string, rev int64) error {
 	return exec(ctx, tx, `DELETE FROM queue WHERE wiki = ? AND rev_id = ?`, wiki, rev)
 }
 
-// WaitingSince returns when the oldest of a wiki's fresh jobs was queued, or now if it has none.
-func (s *Store) WaitingSince(ctx context.Context, wiki string) (time.Time, error) {
-	var ms int64
-	err := s.db.QueryRowContext(ctx, `SELECT COALESCE(MIN(due_ms), ?) FROM queue WHERE wiki = ? AND attempts = 0`, time.Now().UnixMilli(), wiki).Scan(&ms)
-	return time.UnixMilli(ms), err
+// BehindSince returns the time of a wiki's oldest edit that is overdue: in a gap
+// that is being filled, or new and over a minute in the queue. With none it is now.
+func (s *Store) BehindSince(ctx context.Context, wiki string) (since time.Time, err error) {
+	now := time.Now()
+	err = s.db.QueryRowContext(ctx, `
+		SELECT COALESCE(MIN(t), ?) FROM (
+			SELECT MIN(edited_at) AS t FROM queue WHERE wiki = ? AND attempts = 0 AND due_ms < ? AND edited_at > 0 UNION ALL
+			SELECT MIN(from_at) FROM gaps WHERE wiki = ? AND reason = '') overdue`,
+		now.Unix(), wiki, now.Add(-time.Minute).UnixMilli(), wiki).Scan(unix{&since})
+	return since, err
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/puffwatch/puffwatch/internal/tone"
 )
 
-// The limits, which docs/web.md and openapi.json state.
+// The limits, which docs/limits.md and openapi.json state.
 const (
 	maxBody      = 256 << 10 // bytes
 	maxText      = 20_000    // characters, in a text of an instance
