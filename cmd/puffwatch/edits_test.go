@@ -209,3 +209,31 @@ func TestTaggedComesBackForEdits(t *testing.T) {
 		}
 	}
 }
+
+func TestEditsOfHiddenTextArePurged(t *testing.T) {
+	t.Parallel()
+	w := testwiki.Start(t)
+	o := newOperator(t, w, "harvest_edits = true")
+	w.Edit(t, "Barn", "The barn is old.")
+	w.Edit(t, "Barn", "The barn is mined and old.")
+	o.write("barn.xml", string(w.Export(t, "Barn")))
+	o.run("mine", "barn.xml")
+	o.start()
+	var revs []int64
+	for _, words := range []string{"", "a ", "b a ", "c b a ", "d c b a ", "e d c b a "} {
+		revs = append(revs, w.Edit(t, "Mill", "The mill is "+words+"old."))
+	}
+	o.write("mill.xml", string(w.Export(t, "Mill")))
+	expect := func(want string) { await(t, "the phrases to be "+want, func() bool { return o.phrases() == want }) }
+	expect("mined and a b c d e ")
+	w.HideText(t, revs[0])
+	expect("mined and b c d e ")
+	w.Suppress(t, revs[3])
+	expect("mined and b e ")
+	w.Delete(t, "Mill")
+	w.Delete(t, "Barn")
+	expect("")
+	if o.run("mine", "--again", "barn.xml", "mill.xml"); o.phrases() != "" {
+		t.Errorf("dumps brought back %q", o.phrases())
+	}
+}

@@ -60,4 +60,11 @@ func testOnlyLiveEditsExpire(t *testing.T, open opener) {
 	check(s.SaveMined(ctx, store.Bookmark{}, store.Mined{Latest: later.Ref, Current: true, Hidden: []int64{4}}))
 	check(s.SaveMined(ctx, store.Bookmark{}, mined))
 	expectEdits(t, s, "2-reverted") // 5 holds text of its parent
+
+	save(t, s, edited(7, "f", "e"))
+	if oldest, quoted := must(s.OldestQuotations(ctx, "w", 1)), must(s.Quotations(ctx, "w", 1)); len(oldest) != 2 || len(quoted) != 4 {
+		t.Errorf("the oldest quotations are %v, of %v", oldest, quoted)
+	}
+	check(s.Unquote(ctx, "w", map[store.Quotation]bool{{PageID: 1, RevID: 1}: false, {PageID: 1, RevID: 6}: true, {PageID: 1, RevID: 7}: true}))
+	expectEdits(t, s, "7")
 }

@@ -37,7 +37,7 @@ func (s *Store) Posting(ctx context.Context, wiki string, rows []patrol.Row) err
 	})
 }
 
-// A Quotation is a revision whose text the store quotes, in a finding or a posted row.
+// A Quotation is a revision whose text the store quotes, in a finding, a posted row or an atomic edit.
 type Quotation struct{ PageID, RevID int64 }
 
 func quotationFields(q *Quotation) []any { return []any{&q.PageID, &q.RevID} }
@@ -46,14 +46,18 @@ func quotationFields(q *Quotation) []any { return []any{&q.PageID, &q.RevID} }
 func (s *Store) Quotations(ctx context.Context, wiki string, page int64) ([]Quotation, error) {
 	return collect(each(ctx, s.db, quotationFields, `
 		SELECT page_id, rev_id FROM findings WHERE wiki = ? AND page_id = ? UNION
-		SELECT page_id, rev_id FROM posted WHERE wiki = ? AND page_id = ? AND passage <> ''`, wiki, page, wiki, page))
+		SELECT page_id, rev_id FROM posted WHERE wiki = ? AND page_id = ? AND passage <> '' UNION
+		SELECT page_id, rev_id FROM edits WHERE wiki = ? AND page_id = ? UNION
+		SELECT page_id, parent_id FROM edits WHERE wiki = ? AND page_id = ?`, wiki, page, wiki, page, wiki, page, wiki, page))
 }
 
-// OldestQuotations returns the revisions of up to limit posted rows, by how
-// long ago they were seen on the wiki.
+// OldestQuotations returns the revisions of up to limit posted rows and as many
+// atomic edits, by how long ago they were seen on the wiki.
 func (s *Store) OldestQuotations(ctx context.Context, wiki string, limit int) ([]Quotation, error) {
 	return collect(each(ctx, s.db, quotationFields, `
-		SELECT page_id, rev_id FROM posted WHERE wiki = ? AND passage <> '' ORDER BY checked_ms LIMIT ?`, wiki, limit))
+		WITH p AS (SELECT page_id, rev_id FROM posted WHERE wiki = ? AND passage <> '' ORDER BY checked_ms LIMIT ?),
+		e AS (SELECT page_id, rev_id, parent_id FROM edits WHERE wiki = ? AND checked_ms IS NOT NULL ORDER BY checked_ms LIMIT ?)
+		SELECT page_id, rev_id FROM p UNION ALL SELECT page_id, rev_id FROM e UNION ALL SELECT page_id, parent_id FROM e`, wiki, limit, wiki, limit))
 }
 
 // Unquote records that quoted revisions were checked, and purges the text of
@@ -63,10 +67,17 @@ func (s *Store) Unquote(ctx context.Context, wiki string, shown map[Quotation]bo
 	err := s.write(ctx, "purge hidden text", func(tx conn) error {
 		for q, visible := range shown {
 			const where = ` WHERE wiki = ? AND page_id = ? AND rev_id = ?`
-			err := exec(ctx, tx, `UPDATE posted SET checked_ms = ?`+where, time.Now().UnixMilli(), wiki, q.PageID, q.RevID)
+			now := time.Now().UnixMilli()
+			err := exec(ctx, tx, `UPDATE posted SET checked_ms = ?`+where, now, wiki, q.PageID, q.RevID)
+			// An edit has been seen only if its parent has too.
+			parents, readErr := collect(each(ctx, tx, column[int64], `SELECT parent_id FROM edits`+where+` LIMIT 1`, wiki, q.PageID, q.RevID))
+			if err = cmp.Or(err, readErr); len(parents) > 0 && shown[Quotation{q.PageID, parents[0]}] {
+				err = cmp.Or(err, exec(ctx, tx, `UPDATE edits SET checked_ms = ?`+where, now, wiki, q.PageID, q.RevID))
+			}
 			if !visible {
 				purged, err = true, cmp.Or(err,
 					exec(ctx, tx, `UPDATE posted SET passage = ''`+where, wiki, q.PageID, q.RevID),
+					purgeEdits(ctx, tx, wiki, q.PageID, q.RevID),
 					exec(ctx, tx, `DELETE FROM findings`+where, wiki, q.PageID, q.RevID),
 					exec(ctx, tx, `UPDATE pages SET version = version + 1 WHERE wiki = ? AND page_id = ?`, wiki, q.PageID),
 					addVisits(ctx, tx, Visit{Wiki: wiki, PageID: q.PageID}))

@@ -63,7 +63,9 @@ func (s *Store) Stir(ctx context.Context, wiki, title string, after Position, fu
 	return s.write(ctx, "note log entry", func(tx conn) error {
 		return cmp.Or(
 			followTitle(ctx, tx, wiki, title),
-			visitEach(ctx, tx, wiki, `SELECT page_id FROM pages WHERE wiki = ? AND title = ?`, wiki, title),
+			visitEach(ctx, tx, wiki, `
+				SELECT page_id FROM pages WHERE wiki = ? AND title = ? UNION
+				SELECT page_id FROM edits WHERE wiki = ? AND title = ?`, wiki, title, wiki, title),
 			addVisits(ctx, tx, further...),
 			advance(ctx, tx, after))
 	})
