@@ -135,6 +135,16 @@ func TestOnlyAChangedRowCausesAnEdit(t *testing.T) {
 	p.expect("lagging more", r, 0, nil)
 }
 
+func TestUnscoredWikiGetsANoticeAndNoNewSubpage(t *testing.T) {
+	p, r := newPoster(t), reportOf()
+	r.Unscored = true
+	p.expect("unscored from the start", r, 1, nil)
+	r.Unscored = false
+	p.expect("given a model", r, 3, nil)
+	r.Unscored = true
+	p.expect("unscored again", r, 2, nil) // the summary, and the list that is now there
+}
+
 func TestPeoplesTextIsLeftAlone(t *testing.T) {
 	p := newPoster(t)
 	p.expect("first", reportOf(row("A", "first")), 3, nil)

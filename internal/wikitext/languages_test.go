@@ -32,8 +32,17 @@ func realPages(t *testing.T, code string) (pages []string) {
 		pages = revisions(t, "articles/"+export+".xml.xz", 1)
 	}
 	dir := t.TempDir()
-	if out, err := exec.CommandContext(t.Context(), "tar", "-xf", testenv.Data(t, "wiki", "articles", "wikiclean-pages.tar.xz"), "-C", dir).CombinedOutput(); err != nil {
-		t.Fatalf("tar: %v: %s", err, out)
+	for _, archive := range []string{"wikiclean-pages.tar.xz", "wtf-wikitext.tar.xz"} {
+		if out, err := exec.CommandContext(t.Context(), "tar", "-xf", testenv.Data(t, "wiki", "articles", archive), "-C", dir).CombinedOutput(); err != nil {
+			t.Fatalf("tar: %v: %s", err, out)
+		}
+	}
+	for _, title := range map[string][]string{"de": {"Bazooka", "Keilwelle", "Liste-der-argentinischen-Botschafter-in-Chile", "Maurische-Netzwuhle"}}[code] {
+		text, err := os.ReadFile(filepath.Join(dir, title+".txt"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		pages = append(pages, string(text))
 	}
 	files, _ := filepath.Glob(filepath.Join(dir, code+"wiki*.xml"))
 	for _, file := range files {
@@ -103,11 +112,11 @@ func TestLanguages(t *testing.T) {
 	} {
 		doc := parserOf(t, c.code).Parse(c.src)
 		checkPassages(t, c.src, doc)
-		voice := ""
+		var voices []string
 		for _, p := range doc.Passages {
-			voice += p.Voice()
+			voices = append(voices, p.Voice())
 		}
-		if tags := describe(doc.Tags); voice != c.voice || tags != c.tags {
+		if voice, tags := strings.Join(voices, "\n"), describe(doc.Tags); voice != c.voice || tags != c.tags {
 			t.Errorf("%s: got %q with %q, want %q with %q", c.code, voice, tags, c.voice, c.tags)
 		}
 	}
@@ -119,11 +128,12 @@ func TestJumblesInOtherLanguages(t *testing.T) {
 	for _, code := range languages.Codes() {
 		p := parserOf(t, code)
 		for range 500 {
-			src := ""
+			var src strings.Builder
 			for range 20 {
-				src += jumble(r, r.IntN(3)) + extras[r.IntN(len(extras))]
+				src.WriteString(jumble(r, r.IntN(3)))
+				src.WriteString(extras[r.IntN(len(extras))])
 			}
-			checkPassages(t, src, p.Parse(src))
+			checkPassages(t, src.String(), p.Parse(src.String()))
 		}
 	}
 }
