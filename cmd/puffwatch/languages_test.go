@@ -41,7 +41,7 @@ func TestEnglishAndGermanBehindOneStream(t *testing.T) {
 	both("Template:Advert", "An advertisement.", "Vorlage:Reklame", "Reklame.<noinclude>[[en:Template:Advert]]</noinclude>")
 	both("Template:Patter", "#REDIRECT [[Template:Advert]]", "Vorlage:Anpreisung", "#WEITERLEITUNG [[Vorlage:Reklame]]")
 	both("Template:Jubel", "No tag here.", "Vorlage:Jubel", "Jubel.")
-	both(reportPage+"/Run", "true", germanReport+"/Schalter", "true")
+	both(reportPage+"/Run", "true", germanReport+"/Run", "true")
 	o := newOperator(t, en, fmt.Sprintf(`publish = true
 [[wikis]]
 id = "dewiki"

@@ -23,7 +23,6 @@ type words struct {
 
 	VerdictsPage string `toml:"verdicts_page"`
 	VerdictsHelp string `toml:"verdicts_help"`
-	RunPage      string `toml:"run_page"`
 	MarkedRight  string `toml:"marked_right"`
 	NoneMarked   string `toml:"none_marked"`
 	FirstRows    string `toml:"first_rows"`
@@ -90,5 +89,5 @@ func (h Home) Subpage(list patrol.List) string { return h.Title + "/" + h.words(
 // VerdictsPage returns the title of the page where verdicts are written.
 func (h Home) VerdictsPage() string { return h.Title + "/" + h.words().VerdictsPage }
 
-// runPage returns the title of the page that switches posting on.
-func (h Home) runPage() string { return h.Title + "/" + h.words().RunPage }
+// runPage returns the title of the page that switches posting on, the same in every language.
+func (h Home) runPage() string { return h.Title + "/Run" }

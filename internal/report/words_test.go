@@ -57,7 +57,7 @@ func TestEveryLanguageHasEveryMessage(t *testing.T) {
 func TestGermanReport(t *testing.T) {
 	r := Report{Home: Home{"Benutzer:Bot/Ton", "de"}, Lists: []List{{Name: patrol.Articles, Rows: []patrol.Row{{Folded: make([]patrol.Finding, 1)}}}}}
 	text := r.summary().content + r.Text()
-	for _, want := range []string{"Ton/Artikel|Werbende Artikel ohne Baustein]]", "[[:Benutzer:Bot/Ton/Schalter|", "{{fullurl:Benutzer:Bot/Ton/Bewertungen|", "=wrong&", "}} falsch]"} {
+	for _, want := range []string{"Ton/Artikel|Werbende Artikel ohne Baustein]]", "[[:Benutzer:Bot/Ton/Run|", "{{fullurl:Benutzer:Bot/Ton/Bewertungen|", "=wrong&", "}} falsch]"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("no %q in:\n%s", want, text)
 		}
