@@ -62,7 +62,12 @@ func (r Rules) additions(ctx context.Context, e Edit) ([]Finding, error) {
 	for i := range written {
 		written[i].sentences = slices.DeleteFunc(written[i].sentences, func(s string) bool { return restored[s] })
 	}
-	return r.promotional(ctx, e, written)
+	found, err = r.promotional(ctx, e, written)
+	for i, f := range found {
+		_, likeness := locate(f, voices(*e.Parent))
+		found[i].Prose = Digest(likeness)
+	}
+	return found, err
 }
 
 // promotional returns the worst of the additions that reach the threshold, and
@@ -99,43 +104,53 @@ func (r Rules) promotional(ctx context.Context, e Edit, written []addition) (fou
 }
 
 // trace follows an addition into a later document, through small changes. It
-// leaves Added empty if none of it is there.
+// leaves Added empty if none of it is there, or only its likeness from before the edit.
 func (r Rules) trace(ctx context.Context, f *Finding, doc wikitext.Document) (err error) {
-	passages := voices(doc)
-	if !slices.Contains(passages, f.Passage) {
-		f.Passage, f.Added = locate(f.Added, f.Passage, passages)
+	if passages := voices(doc); !slices.Contains(passages, f.Passage) {
+		if f.Passage, f.Added = locate(*f, passages); Digest(f.Added) == f.Prose {
+			f.Added = ""
+		}
 	}
 	f.Score, err = r.score(ctx, f.Added)
 	return err
 }
 
-// locate returns the passage that holds the most of some sentences, as they are
-// or reworded, and what it holds of them. They were once in the passage was.
-func locate(added, was string, passages []string) (passage, held string) {
-	sentences, old := textdiff.SentencesOf(added), textdiff.SentencesOf(was)
-	want := textdiff.NewProfile(added)
-	for _, candidate := range passages {
-		if want.Shared(textdiff.NewProfile(candidate)) < minAddition/2 {
-			continue
-		}
-		now := textdiff.SentencesOf(candidate)
-		became := map[string]string{}
-		for _, c := range textdiff.Changes(old, now) {
-			became[c.Before] = c.After
-		}
-		var kept []string
-		for _, sentence := range sentences {
-			if slices.Contains(now, sentence) {
-				kept = append(kept, sentence)
-			} else if became[sentence] != "" {
-				kept = append(kept, became[sentence])
-			}
-		}
-		if text := strings.Join(kept, " "); len(text) > len(held) {
-			passage, held = candidate, text
+// locate returns the passage that is closest to an addition, and what it holds
+// of its sentences, as they are or reworded.
+func locate(f Finding, passages []string) (passage, held string) {
+	passage = closest(f.Added, passages)
+	now, became := textdiff.SentencesOf(passage), map[string]string{}
+	for _, sentence := range now {
+		became[sentence] = sentence
+	}
+	for _, c := range textdiff.Changes(textdiff.SentencesOf(f.Passage), now) {
+		became[c.Before] = c.After
+	}
+	var kept []string
+	for _, sentence := range textdiff.SentencesOf(f.Added) {
+		if became[sentence] != "" {
+			kept = append(kept, became[sentence])
 		}
 	}
-	return passage, held
+	return passage, strings.Join(kept, " ")
+}
+
+// closest returns the passage that has the most of a text's runs. A long text
+// is searched, not walked, so that many short passages stay cheap.
+func closest(text string, passages []string) (passage string) {
+	want, most := textdiff.NewProfile(text), 0
+	for _, candidate := range passages {
+		shared := 0
+		for _, run := range slices.Compact(textdiff.NewProfile(candidate)) {
+			if _, ok := slices.BinarySearch(want, run); ok {
+				shared++
+			}
+		}
+		if shared > most {
+			passage, most = candidate, shared
+		}
+	}
+	return passage
 }
 
 func (r Rules) score(ctx context.Context, text string) (float64, error) {

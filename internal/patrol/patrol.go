@@ -42,7 +42,7 @@ type Finding struct {
 
 	Passage string          // the worst one, or the one that was added to
 	Added   string          // for Edits: the sentences of Passage that are new
-	Prose   string          // for Removals: the digest of the prose at the time
+	Prose   string          // for Removals: the digest of the prose at the time; for Edits, of what was most like Added before
 	Tags    []wikitext.Kind // for Removals and Stale
 	Notable bool            // for Articles, a new page; for Removals, by the page's creator
 

@@ -21,6 +21,8 @@ const (
 	wheel = "Its wheel was removed in 1950."
 	puff  = "It is a superb venue for any occasion."
 	more  = "Visitors adore the superb gardens behind it."
+	worse = "It is a superb venue for any superb occasion."
+	alike = "It is a superb venue for any wedding or conference."
 	gap   = "\n\n"
 )
 
@@ -132,6 +134,10 @@ func TestLists(t *testing.T) {
 
 		"still there, reworded": {[]string{mill, mill + gap + puff, mill + " " + strings.Replace(puff, "any", "every", 1)}, "articles 3; edits 2 " + strings.Replace(puff, "any", "every", 1)},
 		"reverted":              {[]string{mill, mill + gap + puff, mill}, ""},
+		"a rewrite reverted":    {[]string{puff, worse, puff}, "articles 3"},
+		"a rewrite undone":      {[]string{puff, worse, worse + gap + mill, puff + gap + mill}, "articles 4"},
+		"reverted, by its like": {[]string{alike, alike + gap + puff, alike}, "articles 3"},
+		"moved, by its like":    {[]string{alike, alike + gap + puff, alike + gap + mill + " " + puff}, "articles 3; edits 2 " + puff},
 		"cleaned up":            {[]string{mill, mill + gap + puff, mill + gap + strings.Replace(puff, "superb ", "", 1)}, ""},
 		"only the old is left":  {[]string{more, more + gap + puff, more + gap + wheel}, "articles 3"},
 		"tagged":                {[]string{mill, mill + gap + puff, tag + mill + gap + puff}, ""},
