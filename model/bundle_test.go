@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,7 +27,11 @@ type draft struct {
 func altered(t *testing.T, alter func(draft)) string {
 	t.Helper()
 	d := draft{t: t, dir: t.TempDir()}
-	check(t, os.CopyFS(d.dir, os.DirFS("default")))
+	files, err := filepath.Glob(testenv.Root("model", "default", "*"))
+	check(t, err)
+	for _, file := range files {
+		check(t, os.Symlink(file, filepath.Join(d.dir, filepath.Base(file))))
+	}
 	data, err := os.ReadFile(filepath.Join(d.dir, "manifest.json"))
 	check(t, err)
 	check(t, json.Unmarshal(data, &d.manifest))
@@ -39,9 +42,12 @@ func altered(t *testing.T, alter func(draft)) string {
 	return d.dir
 }
 
+func unscreened(d draft) { delete(d.manifest, "screen") }
+
 func (d draft) section(name string) object { return d.manifest[name].(object) }
 
 func (d draft) write(name, content string) {
+	check(d.t, os.RemoveAll(filepath.Join(d.dir, name))) // or else the link would be written through
 	check(d.t, os.WriteFile(filepath.Join(d.dir, name), []byte(content), 0o600))
 }
 
@@ -59,10 +65,12 @@ func TestBadBundles(t *testing.T) {
 		"not a puffwatch bundle":                   func(d draft) { clear(d.manifest) },
 		"weights.onnx does not match its checksum": func(d draft) { d.write("weights.onnx", "torn") },
 		"cpu.onnx has no checksum":                 func(d draft) { delete(d.section("sha256"), "cpu.onnx") },
-		"cuda.onnx: no such file":                  func(d draft) { d.section("sha256")["cuda.onnx"] = "" },
+		"other.onnx: no such file":                 func(d draft) { d.section("sha256")["other.onnx"] = "" },
+		"cuda.onnx does not match its checksum":    func(d draft) { d.write("cuda.onnx", "torn") },
+		"wording.json: unexpected end":             func(d draft) { d.replace("wording.json", "{") },
 		"../weights.onnx: invalid argument":        func(d draft) { d.section("sha256")["../weights.onnx"] = "" },
 		"load [weights.onnx cpu.onnx]":             func(d draft) { d.replace("cpu.onnx", "not a graph") },
-		"tokenizer.json: unsupported tokenizer":    func(d draft) { d.replace("tokenizer.json", `{"model":{"type":"BPE"}}`) },
+		"tokenizer.json: unsupported tokenizer":    func(d draft) { d.replace("tokenizer.json", `{"model":{"type":"Unigram"}}`) },
 		"use up to 48 letters":                     func(d draft) { d.manifest["name"] = strings.Repeat("x", 49) },
 		"no languages":                             func(d draft) { delete(d.manifest, "languages") },
 		"use passage or document":                  func(d draft) { d.manifest["unit"] = "sentence" },
@@ -102,27 +110,24 @@ func TestIdentity(t *testing.T) {
 	}
 	longest := func(d draft) { d.manifest["name"] = strings.Repeat("x", 48) }
 	before := open(t, altered(t, longest)).ID()
-	after := open(t, altered(t, func(d draft) {
-		longest(d)
-		weights, err := os.ReadFile(filepath.Join(d.dir, "weights.onnx"))
-		check(t, err)
-		weights[len(weights)/2]++
-		d.replace("weights.onnx", string(weights))
-	})).ID()
-	if before == after || len(after) > 64 {
-		t.Errorf("other weights took the id from %s to %s", before, after)
+	for what, alter := range map[string]func(draft){
+		"a file":      func(d draft) { d.replace("wording.json", "{}") },
+		"pooling":     func(d draft) { d.section("pooling")["bias"] = 0 },
+		"a threshold": func(d draft) { d.section("thresholds")["eager"].(object)["clean"] = object{"score": 0.01} },
+	} {
+		after := open(t, altered(t, func(d draft) { longest(d); alter(d) })).ID()
+		if before == after || len(after) > 64 {
+			t.Errorf("changing %s took the id from %s to %s", what, before, after)
+		}
 	}
 }
 
 func TestScreenKeepsLowScoresFromTheEncoder(t *testing.T) {
-	screened := open(t, altered(t, func(d draft) {
-		screen := maps.Clone(d.section("encoder"))
-		screen["pass"] = 0.5
-		d.manifest["screen"] = screen
+	m := open(t, altered(t, func(d draft) {
 		d.section("encoder")["calibration"] = object{"slope": 1e-300} // scores everything a half
 	}))
 	want := []float64{score(t, open(t, ""), neutral)[0], 0.5, 0}
-	if got := score(t, screened, neutral, puffery, ""); !slices.Equal(got, want) {
+	if got := score(t, m, neutral, puffery, ""); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -130,6 +135,7 @@ func TestScreenKeepsLowScoresFromTheEncoder(t *testing.T) {
 func TestDocumentsAreCutShort(t *testing.T) {
 	m := open(t, altered(t, func(d draft) {
 		d.manifest["unit"], d.section("encoder")["window"] = "document", 6
+		unscreened(d)
 	}))
 	got := score(t, m, "The bridge was built", neutral+puffery, "The bridge was")
 	if !m.ReadsDocuments() || got[0] != got[1] || got[0] == got[2] {

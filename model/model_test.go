@@ -55,6 +55,7 @@ func score(t testing.TB, m *model.Model, texts ...string) []float64 {
 }
 
 func TestAgreesWithPyTorch(t *testing.T) {
+	const int8Tolerance = 0.02
 	data, err := os.ReadFile(filepath.Join("default", "manifest.json"))
 	check(t, err)
 	var manifest struct{ Probes []model.Passage }
@@ -62,9 +63,9 @@ func TestAgreesWithPyTorch(t *testing.T) {
 	if len(manifest.Probes) == 0 {
 		t.Fatal("the manifest has no probes")
 	}
-	m := open(t, "")
+	m := open(t, altered(t, unscreened))
 	for _, probe := range manifest.Probes {
-		if got := score(t, m, probe.Text)[0]; math.Abs(got-probe.Score) > 1e-3 {
+		if got := score(t, m, probe.Text)[0]; math.Abs(got-probe.Score) > int8Tolerance {
 			t.Errorf("%q scores %v, and %v in PyTorch", probe.Text, got, probe.Score)
 		}
 	}

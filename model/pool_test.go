@@ -34,6 +34,28 @@ func TestPoolingTerms(t *testing.T) {
 	}
 }
 
+func TestWordingTerm(t *testing.T) {
+	m := open(t, altered(t, func(d draft) {
+		d.manifest["pooling"] = object{"wording": 1, "span": 100}
+		d.replace("wording.json", `{"read": 5, "prior": 2, "ceiling": 2, "weights": {"offers": 3, "née": -1, "enables": 9}}`)
+	}))
+	for text, want := range map[string]float64{
+		"it offers, née":               1,
+		"offers offers née née":        1, // a word counts once
+		"offers née a b c enables":     1, // and only among the first five
+		"Enables nothing that we know": 0,
+		"it enables":                   2,
+	} {
+		var passages []model.Passage
+		for word := range strings.FieldsSeq(text) {
+			passages = append(passages, model.Passage{Text: word})
+		}
+		if p := m.Pool(passages); math.Abs(math.Log(p/(1-p))-want) > 1e-9 {
+			t.Errorf("%q pools to %v, want a logit of %v", text, p, want)
+		}
+	}
+}
+
 func TestPoolOfNothingIsZero(t *testing.T) {
 	m := open(t, "")
 	for _, passages := range [][]model.Passage{nil, {passage(0, 1)}} {

@@ -38,7 +38,8 @@ SCREEN = "screen.onnx"
 WORDING = "wording.json"
 
 SCREEN_SHARE = 0.06  # of untagged articles' passages go on to the encoder
-SCREEN_PASSAGES = 12  # of each article teach the screen
+SCREEN_PASSAGES = 17_000  # teach the screen
+ARTICLE_PASSAGES = 12  # of them come from one article, at most
 
 # The manifest holds PyTorch's scores of these, so that any runtime can be checked without PyTorch.
 PROBES = (
@@ -109,10 +110,10 @@ def add_screen(reader: Reader, data: Path, binary: Path, folder: Path) -> None:
     calibration = manifest["encoder"]["calibration"]
 
     def sample(articles: Sequence[list[str]]) -> list[str]:
-        return [text for passages in articles for text in rng.sample(passages, min(SCREEN_PASSAGES, len(passages)))]
+        return [text for passages in articles for text in rng.sample(passages, min(ARTICLE_PASSAGES, len(passages)))]
 
     # It learns the uncalibrated scores, which are on the scale of the graded paragraphs' targets.
-    texts = sample(voices(binary, read_articles(data, ["train"])))
+    texts = sample(voices(binary, read_articles(data, ["train"])))[:SCREEN_PASSAGES]
     served = _logit(score_paragraphs(binary, folder, texts))
     targets = expit((served - calibration["intercept"]) / calibration["slope"]).tolist()
     corpus = widened_corpus(read_paragraphs(data, "train"), seed=0)

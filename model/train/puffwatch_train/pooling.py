@@ -12,6 +12,7 @@ from .articles import Article
 
 MARGIN = 1e-6  # keeps a logit finite
 SHRINKAGE = 0.01  # of the weights, which a couple of hundred tagged articles must settle
+LEAST_PEAK = 0.55  # so that one promotional section flags a long article; the tags alone would ask for less
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Pooling:
     peak: float = 0.0
     length: float = 0.0
     wording: float = 0.0
-    span: int = 1500
+    span: int = 700
     prior_length: int = 0
     prior_score: float = 0.0
 
@@ -51,7 +52,7 @@ class Pooling:
         return float(expit(self.features(article, wording) @ weights))
 
 
-def fit_pooling(articles: Sequence[Article], wordings: Iterable[float], prior_length: int = 300) -> Pooling:
+def fit_pooling(articles: Sequence[Article], wordings: Iterable[float], prior_length: int = 100) -> Pooling:
     """Fit the rule to tell tagged articles from matched ones, as if they were equally common.
 
     Random articles are left out, lest the rule learn that tagged ones are shorter. A higher
@@ -69,6 +70,6 @@ def fit_pooling(articles: Sequence[Article], wordings: Iterable[float], prior_le
         errors = np.logaddexp(0, -logits[tagged]).mean() + np.logaddexp(0, logits[~tagged]).mean()
         return float(errors + SHRINKAGE * weights[1:] @ weights[1:])
 
-    bounds = [(None, None), (0, None), (0, None), (0, None), (None, 0), (0, None)]
+    bounds = [(None, None), (0, None), (0, None), (LEAST_PEAK, None), (None, 0), (0, None)]
     bias, whole, lead, peak, length, wording = minimize(loss, np.zeros(len(bounds)), bounds=bounds).x.tolist()
     return replace(rule, bias=bias, whole=whole, lead=lead, peak=peak, length=length, wording=wording)

@@ -7,11 +7,12 @@ from .articles import Article
 from .measures import clean_point, operating_point
 
 # For each level: the share of untagged articles that it flags; the share of their passages,
-# of which about 0.8% are promotional in truth; and the share of tagged articles that read clean.
+# of which about 0.8% are promotional in truth; and the share of tagged articles that read clean,
+# which is high because many tags outlive the prose that earned them, or never were about tone.
 LEVELS = {
-    "careful": {"article": 0.0025, "edit": 0.0025, "clean": 0.05},
-    "balanced": {"article": 0.01, "edit": 0.0075, "clean": 0.1},
-    "eager": {"article": 0.03, "edit": 0.02, "clean": 0.2},
+    "careful": {"article": 0.0025, "edit": 0.0025, "clean": 0.1},
+    "balanced": {"article": 0.01, "edit": 0.0075, "clean": 0.25},
+    "eager": {"article": 0.03, "edit": 0.02, "clean": 0.4},
 }
 
 

@@ -18,7 +18,7 @@ PRONOUNS = frozenset({"he", "she", "his", "her", "hers", "him", "himself", "hers
 MIN_ARTICLES = 3  # that a word must be in
 SHRINKAGE = 3.0
 FOLDS = 20
-CEILING_SHARE = 0.5  # of tagged articles reach the ceiling
+CEILING_SHARE = 0.2  # of tagged articles reach the ceiling
 
 
 @dataclass(frozen=True)
