@@ -66,7 +66,7 @@ func isSentence(text string) bool {
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimRightFunc(text, func(r rune) bool {
 		return r == ' ' || unicode.In(r, unicode.Quotation_Mark, unicode.Pe)
 	}))
-	uncapitalised := list[0] == strings.ToLower(list[0]) && strings.IndexFunc(list[0], unicode.IsLower) == 0 // unlike iPod
+	uncapitalised := last != '。' && list[0] == strings.ToLower(list[0]) && strings.IndexFunc(list[0], unicode.IsLower) == 0 // unlike iPod
 	return unicode.Is(unicode.Sentence_Terminal, last) && !uncapitalised && !unicode.Is(unicode.Terminal_Punctuation, first)
 }
 
@@ -80,7 +80,9 @@ func holdsSentence(phrase string) bool {
 }
 
 // junk is an address, exclamations, broken markup, or the footnote that it let out.
-var junk = regexp.MustCompile(`(?i)://|\bwww\.|\w@\w+\.\w|[!?！]{2}|\[\[|]]|\{\{|}}|</?[a-z]|ref>|\bISBN\b|==|\|`)
+var junk = regexp.MustCompile(`(?i)://|\bwww\.|\w@\w+\.\w|[!?！？]{2}|\[\[|]]|\{\{|}}|</?[a-z]|ref>|\bISBN\b|==|\|`)
+
+var comma = regexp.MustCompile(`[,，、・]`)
 
 // isSpam reports whether a phrase is junk, shouts, stutters, or was typed by a fist.
 func isSpam(phrase string) bool {
@@ -93,7 +95,7 @@ func isSpam(phrase string) bool {
 			shouted++
 		}
 	}
-	listed := strings.Count(phrase, ",") >= shouted-1 // as abbreviations are
+	listed := len(comma.FindAllStringIndex(phrase, -1)) >= shouted-1 // as abbreviations are
 	return junk.MatchString(phrase) || shouted >= minWords && 4*shouted >= 3*len(list) && !listed
 }
 

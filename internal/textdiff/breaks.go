@@ -18,6 +18,9 @@ func continues(piece, next string) bool {
 	if closes, _ := Unpaired(next); opens > 0 && closes > 0 || unicode.IsLower(first) { // (geb. Müller), Yahoo! is
 		return true
 	}
+	if last, _ := utf8.DecodeLastRuneInString(piece); unicode.Is(unicode.Pe, last) && unicode.Is(unicode.Hiragana, first) { // 「…だ。」と述べた
+		return true
+	}
 	word, stopped := lastWord(piece)
 	following := next[:len(next)-len(strings.TrimLeftFunc(next, unicode.IsLetter))]
 	switch letters := utf8.RuneCountInString(following); {
