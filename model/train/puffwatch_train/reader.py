@@ -12,6 +12,8 @@ from transformers import AutoTokenizer
 from .network import Network
 from .recipe import Recipe
 
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+
 
 @cache
 def _tokenizer(pretrained: str, window: int) -> Tokenizer:
@@ -31,7 +33,7 @@ class Reader:
 
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe
-        self.device = "cuda" if torch.cuda.is_available() else "cpu"
+        self.device = DEVICE
         self.network = Network(recipe).to(self.device)
         self.tokenizer = _tokenizer(recipe.pretrained, recipe.window)
 

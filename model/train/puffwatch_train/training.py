@@ -3,12 +3,13 @@
 import hashlib
 import logging
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import torch
+from torch import Tensor, nn
 from tqdm import tqdm
 
 from .reader import Reader
@@ -16,6 +17,8 @@ from .recipe import Recipe
 from .samples import Sample
 
 log = logging.getLogger(__name__)
+
+Batch = TypeVar("Batch")
 
 CHECKPOINT = "checkpoint.pt"
 CHECKPOINT_SECONDS = 120
@@ -30,14 +33,12 @@ class Source(Protocol):
         """Return an epoch's batches, which the arguments alone decide."""
 
 
-def train(recipe: Recipe, corpus: Source, run: Path, weights: Mapping[str, torch.Tensor] | None = None) -> Reader:
+def train(recipe: Recipe, corpus: Source, run: Path, weights: Mapping[str, Tensor] | None = None) -> Reader:
     """Train a network, from `weights` if given, going on from the checkpoint in the folder `run` if there is one."""
-    torch.set_flush_denormal(True)  # the moments of rare words decay into them, and slow a CPU
     torch.manual_seed(recipe.seed)
     reader = Reader(recipe)
     if weights:
         reader.network.load_state_dict(weights)
-    optimizer = _optimizer(reader)
     batches = [
         batch
         for epoch in range(recipe.epochs)
@@ -45,19 +46,39 @@ def train(recipe: Recipe, corpus: Source, run: Path, weights: Mapping[str, torch
     ]
     if recipe.regime != "plain" and not any(map(reader.network.pairs, batches)):
         raise ValueError(f"the data has no pairs for the {recipe.regime} regime: train on sample sets, or plainly")
-    data = _digest(batches)
-    start = _resume(reader, optimizer, run, data)
-    saved = time.monotonic()
-    losses = []
+
+    def losses(batch: list[Sample], progress: float) -> dict[str, Tensor]:
+        reversal = recipe.reversal * min(1, progress / REVERSAL_WARM_UP)
+        tone, adversary = reader.network.loss(reader.encode([s.text for s in batch]), batch, reversal)
+        return {"tone": tone, "adversary": adversary}
+
+    fit(recipe, reader.network, batches, losses, run)
+    return reader
+
+
+def fit(
+    recipe: Recipe,
+    network: nn.Module,
+    batches: Sequence[Batch],
+    losses: Callable[[Batch, float], dict[str, Tensor]],
+    run: Path,
+) -> None:
+    """Take a step on each batch, down the sum of the named losses, which are told what share of the run is done."""
+    torch.set_flush_denormal(True)  # the moments of rare words decay into them, and slow a CPU
+    optimizer, data = _optimizer(recipe, network), _digest(batches)
+    start = _resume(recipe, network, optimizer, run, data)
+    saved, recent = time.monotonic(), []
+    network.train()
     for step in tqdm(range(start, len(batches)), recipe.name, total=len(batches), initial=start, disable=None):
         torch.manual_seed(recipe.seed << 32 | step)  # so that a checkpoint needs no random state
-        losses.append(_step(reader, optimizer, batches[step], (step + 0.5) / len(batches)))
+        progress = (step + 0.5) / len(batches)
+        named = losses(batches[step], progress)
+        recent.append(_step(network, optimizer, torch.stack(list(named.values())), progress))
         if time.monotonic() - saved > CHECKPOINT_SECONDS or step + 1 == len(batches):
-            _save(reader, optimizer, run, step + 1, data)
-            tone, adversary = torch.tensor(losses).mean(0).tolist()
-            log.info("step %d of %d: tone loss %.4f, adversary loss %.4f", step + 1, len(batches), tone, adversary)
-            saved, losses = time.monotonic(), []
-    return reader
+            _save(recipe, network, optimizer, run, step + 1, data)
+            means = zip(named, torch.tensor(recent).mean(0).tolist(), strict=True)
+            log.info("step %d of %d: %s", step + 1, len(batches), ", ".join(f"{k} loss {v:.4f}" for k, v in means))
+            saved, recent = time.monotonic(), []
 
 
 def load(run: Path) -> Reader:
@@ -68,29 +89,25 @@ def load(run: Path) -> Reader:
     return reader
 
 
-def _optimizer(reader: Reader) -> torch.optim.Optimizer:
-    recipe = reader.recipe
+def _optimizer(recipe: Recipe, network: nn.Module) -> torch.optim.Optimizer:
     groups = [
-        {"params": [p for name, p in reader.network.named_parameters() if (".pretrained." in name) == old], "peak": lr}
+        {"params": [p for name, p in network.named_parameters() if (".pretrained." in name) == old], "peak": lr}
         for old, lr in ((False, recipe.learning_rate), (True, recipe.pretrained_learning_rate))
     ]
     return torch.optim.AdamW(groups, weight_decay=recipe.weight_decay, fused=True)
 
 
-def _step(reader: Reader, optimizer: torch.optim.Optimizer, batch: list[Sample], progress: float) -> list[float]:
+def _step(network: nn.Module, optimizer: torch.optim.Optimizer, losses: Tensor, progress: float) -> list[float]:
     for group in optimizer.param_groups:
         group["lr"] = group["peak"] * min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
-    reversal = reader.recipe.reversal * min(1, progress / REVERSAL_WARM_UP)
-    reader.network.train()
-    tone, adversary = reader.network.loss(reader.encode([s.text for s in batch]), batch, reversal)
     optimizer.zero_grad()
-    torch.autograd.backward(tone + adversary)
-    torch.nn.utils.clip_grad_norm_(reader.network.parameters(), 1.0)
+    torch.autograd.backward(losses.sum())
+    torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
     optimizer.step()
-    return [tone.item(), adversary.item()]
+    return losses.tolist()
 
 
-def _digest(batches: list[list[Sample]]) -> str:
+def _digest(batches: Sequence[object]) -> str:
     digest = hashlib.sha256()
     for batch in batches:
         digest.update(repr(batch).encode())
@@ -102,22 +119,24 @@ def _read(run: Path) -> dict[str, Any]:
     return state
 
 
-def _resume(reader: Reader, optimizer: torch.optim.Optimizer, run: Path, data: str) -> int:
+def _resume(recipe: Recipe, network: nn.Module, optimizer: torch.optim.Optimizer, run: Path, data: str) -> int:
     """Restore a checkpoint, if there is one, and return how many steps it had taken."""
     if not (run / CHECKPOINT).exists():
         return 0
     state = _read(run)
-    if Recipe(**state["recipe"]) != reader.recipe or state.get("data", data) != data:
+    if Recipe(**state["recipe"]) != recipe or state.get("data", data) != data:
         raise ValueError(f"{run} holds a run of another recipe or other data: remove it, or name another folder")
-    reader.network.load_state_dict(state["network"])
+    network.load_state_dict(state["network"])
     optimizer.load_state_dict(state["optimizer"])
     return int(state["step"])
 
 
-def _save(reader: Reader, optimizer: torch.optim.Optimizer, run: Path, step: int, data: str) -> None:
+def _save(
+    recipe: Recipe, network: nn.Module, optimizer: torch.optim.Optimizer, run: Path, step: int, data: str
+) -> None:
     state = {
-        "recipe": asdict(reader.recipe),
-        "network": reader.network.state_dict(),
+        "recipe": asdict(recipe),
+        "network": network.state_dict(),
         "optimizer": optimizer.state_dict(),
         "step": step,
         "data": data,

@@ -1,12 +1,13 @@
 """Writes the paper's tables as Markdown, and its precision-recall curves."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
 from sklearn.metrics import precision_recall_curve
 
+from ..markdown import mean_and_spread, table
 from ..recipe import Recipe
 from .experiments import FULL_TEST, SEMEVAL, VALID_NEG_PRE, VALIDATION, VARIANTS, Result, Study
 from .sets import Trial, paired_trial, read_hyperpartisan, read_sets
@@ -60,25 +61,29 @@ def _table_3(results: Results, trials: Trials) -> str:
         [
             name,
             variant,
-            _mean(pr_auc(result.scores[FULL_TEST], trials[FULL_TEST])),
-            _mean(result.correct(trials, FULL_TEST).mean(-1)),
-            _mean(pairwise_accuracy(result.scores[FULL_TEST])),
+            mean_and_spread(pr_auc(result.scores[FULL_TEST], trials[FULL_TEST])),
+            mean_and_spread(result.correct(trials, FULL_TEST).mean(-1)),
+            mean_and_spread(pairwise_accuracy(result.scores[FULL_TEST])),
             _p(results, trials, name, variant, FULL_TEST),
         ]
         for (name, variant), result in results.items()
         if variant in REGIMES
     ]
-    return _table("Table 3: FullTest", ["encoder", "regime", "PR-AUC", "accuracy", "pairwise accuracy", "p"], rows)
+    return table("Table 3: FullTest", ["encoder", "regime", "PR-AUC", "accuracy", "pairwise accuracy", "p"], rows)
 
 
 def _table_4(results: Results, trials: Trials) -> str:
     tests = [test for test in _tests(trials) if test != SEMEVAL]
     rows = [
-        [name, "yes" if VARIANTS[variant][1] else "no", *(_mean(pr_auc(result.scores[t], trials[t])) for t in tests)]
+        [
+            name,
+            "yes" if VARIANTS[variant][1] else "no",
+            *(mean_and_spread(pr_auc(result.scores[t], trials[t])) for t in tests),
+        ]
         for (name, variant), result in results.items()
         if VARIANTS[variant][0] == "content"
     ]
-    return _table("Table 4: PR-AUC of content GRL with and without neg_pre", ["encoder", "neg_pre", *tests], rows)
+    return table("Table 4: PR-AUC of content GRL with and without neg_pre", ["encoder", "neg_pre", *tests], rows)
 
 
 def _table_5(results: Results, trials: Trials) -> str:
@@ -86,7 +91,7 @@ def _table_5(results: Results, trials: Trials) -> str:
         [
             name,
             test,
-            *(_mean(pr_auc(results[name, regime].scores[test], trials[test])) for regime in REGIMES),
+            *(mean_and_spread(pr_auc(results[name, regime].scores[test], trials[test])) for regime in REGIMES),
             *(_p(results, trials, name, regime, test) for regime in REGIMES[1:]),
             " / ".join(f"{results[name, regime].correct(trials, test).mean():.3f}" for regime in REGIMES),
         ]
@@ -94,12 +99,15 @@ def _table_5(results: Results, trials: Trials) -> str:
         for test in _tests(trials)
     ]
     header = ["encoder", "test set", *REGIMES, "p, content", "p, time", "accuracy of each"]
-    return _table("Table 5: PR-AUC by regime", header, rows)
+    return table("Table 5: PR-AUC by regime", header, rows)
 
 
 def _table_6(scores: Mapping[str, Mapping[str, Floats]], trial: Trial) -> str:
-    rows = [[name, *(_mean(pr_auc(by[pooling], trial)) for pooling in ("mean", "max"))] for name, by in scores.items()]
-    return _table("Table 6: PR-AUC of sentence-level models on FullTest", ["model", "mean", "max"], rows)
+    rows = [
+        [name, *(mean_and_spread(pr_auc(by[pooling], trial)) for pooling in ("mean", "max"))]
+        for name, by in scores.items()
+    ]
+    return table("Table 6: PR-AUC of sentence-level models on FullTest", ["model", "mean", "max"], rows)
 
 
 def _errors(results: Results, trials: Trials) -> str:
@@ -111,7 +119,7 @@ def _errors(results: Results, trials: Trials) -> str:
             words = ", ".join(f"{word} {value:.2f}" for word, value in pmi(trial.texts, category.tolist()))
             rows.append([name, loser, str(category.sum()), words])
     title = "Tables 8 and 9: FullTest's negatives that one of plain and content GRL flags, and the other clears"
-    return _table(title, ["encoder", "flagged by", "texts", "words, by PMI"], rows)
+    return table(title, ["encoder", "flagged by", "texts", "words, by PMI"], rows)
 
 
 def _plot(results: Results, test: str, trial: Trial) -> Figure:
@@ -141,12 +149,3 @@ def _p(results: Results, trials: Trials, name: str, variant: str, test: str) -> 
         return ""
     scores = (results[name, compared].scores[test] for compared in (variant, "plain"))
     return f"{permutation_test(next(scores), next(scores), trials[test]):.3f}"
-
-
-def _mean(values: Floats) -> str:
-    return f"{values.mean():.3f}" + (f" ± {values.std(ddof=1):.3f}" if values.size > 1 else "")
-
-
-def _table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = (f"| {' | '.join(cells)} |" for cells in (header, ["---"] * len(header), *rows))
-    return "\n".join([f"## {title}", "", *lines])
