@@ -11,7 +11,7 @@ bin    := .venv/bin
 tool   := $(bin)/python -m puffwatch_train
 corpus  = --data "$(or $(DATA),$(error set DATA to the corpus: a folder with tone/ and articles/))"
 
-.PHONY: env test lint train default measure paper lock
+.PHONY: env test lint train default measure paper atomic lock
 
 env: .venv/installed
 
@@ -53,6 +53,11 @@ paper: env
 	$(tool) paper ../../build/paper $(ENCODERS:%=recipes/paper/%.toml) \
 		--sets "$(or $(SETS),$(error set SETS to a file from puffwatch export sets))" \
 		$(if $(VALID_NEG_PRE),--valid-neg-pre "$(VALID_NEG_PRE)") $(if $(HYPERPARTISAN),--hyperpartisan "$(HYPERPARTISAN)")
+
+# EDITS is what `puffwatch export edits` wrote. FLAGS are further flags of the atomic command.
+atomic: env
+	$(tool) atomic recipes/atomic.toml ../../build/atomic $(if $(VECTORS),--vectors "$(VECTORS)") $(FLAGS) \
+		--edits "$(or $(EDITS),$(error set EDITS to a file from puffwatch export edits))"
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 lock:

@@ -6,10 +6,14 @@ import logging
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from . import training
 from .articles import plain_rows, voices
+from .atomic.analysis import spacy_tagger, write_analysis
+from .atomic.splits import Sources
+from .atomic.study import write_study
 from .augment import widened_corpus
 from .bundle import build_bundle, read_manifest, write_manifest
 from .evaluation import measure
@@ -83,7 +87,22 @@ def _retrain(args: argparse.Namespace) -> None:
     print(retrain(args.puffwatch, find_service(args.config, args.data_dir, args.model), args.wiki, args.epochs))
 
 
+def _atomic(args: argparse.Namespace) -> None:
+    """Train the models of atomic edits, and write their tables. Run it again to go on after a stop."""
+    recipe = read_recipe(args.recipe)
+    recipe = replace(recipe, encoder=args.encoder or recipe.encoder, pretrained=args.vectors or recipe.pretrained)
+    sources = Sources(args.edits, args.language, args.test, args.data, args.limit)
+    write_study(recipe, sources, args.split, args.augment and read_recipe(args.augment), args.out)
+
+
+def _analyse(args: argparse.Namespace) -> None:
+    """Compare the parts of speech and the words of insertions with those of a wiki's general text."""
+    write_analysis(args.edits, args.text, args.language, spacy_tagger(args.tagger), args.limit, args.out)
+
+
 ARGUMENTS = {
+    "--edits": "what `puffwatch export edits` wrote",
+    "--text": "what `puffwatch text --jsonl` wrote",
     "vectors": "a GloVe or fastText text file, or a spaCy pipeline's folder",
     "out": "the folder to write",
     "--sets": "what `puffwatch export sets` wrote",
@@ -133,6 +152,19 @@ def _parser() -> argparse.ArgumentParser:
     sub.add_argument("--model", type=Path, help="the folder of the bundle in service, if not the config file's")
     sub.add_argument("--wiki", default="enwiki", help="the ids, with commas, of wikis in the bundle's language")
     sub.add_argument("--epochs", type=int, default=2)
+    sub = command("atomic", _atomic, "recipe", "out", "--edits")
+    sub.add_argument("--language", default="en", help="of the edits to read")
+    sub.add_argument("--encoder", help="of the discriminative model, if not the recipe's: lstm, gru or transformer")
+    sub.add_argument("--vectors", help=ARGUMENTS["vectors"])
+    sub.add_argument("--limit", type=int, default=Sources.limit, help="the most edits to train on")
+    sub.add_argument("--split", choices=["validation", "test"], default="test", help="to measure on")
+    sub.add_argument("--test", type=Path, help="another export of edits, to measure on all of its pages instead")
+    sub.add_argument("--data", type=Path, help="the corpus, to add its neutrality pairs")
+    sub.add_argument("--augment", type=Path, help="a tone model's recipe, to try generated insertions on")
+    sub = command("analyse", _analyse, "out", "--edits", "--text")
+    sub.add_argument("--language", default="en", help="of the edits to read")
+    sub.add_argument("--tagger", default="en_core_web_md", help="a spaCy pipeline's name or folder")
+    sub.add_argument("--limit", type=int, default=100_000, help="the most insertions, and passages, to tag")
     return parser
 
 

@@ -18,6 +18,18 @@ PUFFERY = ["stunning", "legendary", "finest", "superb"]
 torch.set_num_threads(1)
 
 
+def write_rows(path, rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
+def edit_row(page, split, left, phrase, right):
+    """A row like those of `export edits`."""
+    where = {"wiki": "enwiki", "page_id": page, "language": "en", "split": split, "kind": "insertion"}
+    sentences = {"base_sentence": left + right, "edited_sentence": left + phrase + right}
+    return where | sentences | {"phrase": phrase, "index": len(left)}
+
+
 @pytest.fixture(scope="session")
 def pretrained(tmp_path_factory):
     """A tiny BERT of random weights, as a Hugging Face folder."""
@@ -77,9 +89,7 @@ def sets(tmp_path_factory):
             text = " ".join(" ".join(rng.choices(words, k=rng.randint(4, 9))) + "." for _ in range(rng.randint(2, 6)))
             where = {"wiki": "enwiki", "page_id": page, "set_id": page, "timestamp": f"2026-01-0{day}T00:00:00Z"}
             rows.append(where | {"split": split, "role": role, "source": "made up", "text": text})
-    path = tmp_path_factory.mktemp("sets") / "sets.jsonl"
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    return path
+    return write_rows(tmp_path_factory.mktemp("sets") / "sets.jsonl", rows)
 
 
 @pytest.fixture(scope="session")
