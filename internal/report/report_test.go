@@ -206,8 +206,23 @@ func TestStandingDown(t *testing.T) {
 	}
 }
 
-func TestARefusedExcerptIsLeftOut(t *testing.T) {
-	p := newPoster(t, `$wgSpamRegex = ['/forbidden/'];`)
+func TestAnExcerptRefusedAsSpamIsLeftOut(t *testing.T) {
+	newPoster(t, `$wgSpamRegex = ['/forbidden/'];`).expectForbiddenLeftOut()
+}
+
+func TestAnExcerptThatAnAbuseFilterDisallowsIsLeftOut(t *testing.T) {
+	p := newPoster(t)
+	p.Configure(t, `wfLoadExtension('AbuseFilter');`, `$wgAbuseFilterEmergencyDisableThreshold['default'] = 1;`)
+	p.Maintain(t, "update.php", "--quick")
+	p.Maintain(t, "sql.php", "--query", `INSERT INTO abuse_filter (af_id, af_pattern, af_user, af_user_text, af_timestamp, af_public_comments, af_actions)
+		VALUES (1, 'added_lines contains "forbidden"', 1, 'Admin', '20200101000000', 'Forbidden', 'disallow')`)
+	p.Maintain(t, "sql.php", "--query", `INSERT INTO abuse_filter_action VALUES (1, 'disallow', '')`)
+	p.expectForbiddenLeftOut()
+}
+
+// expectForbiddenLeftOut posts to a wiki that refuses the word "forbidden".
+func (p *poster) expectForbiddenLeftOut() {
+	t := p.t
 	var rows []patrol.Row
 	for i := range 8 {
 		rows = append(rows, row(fmt.Sprint("Page ", i), fmt.Sprint("innocent ", i)))
