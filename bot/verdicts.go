@@ -52,8 +52,7 @@ func (b *Bot) readVerdicts(ctx context.Context, s *site) error {
 			if !ok || rev.Hidden {
 				return errAbsent
 			}
-			e := store.VerdictEdit{Wiki: s.ID, RevID: id, Time: rev.Time, User: rev.User}
-			e.Added, e.Removed = patrol.MarkChanges(previous, rev.Text)
+			e := store.VerdictEdit{Wiki: s.ID, RevID: id, Time: rev.Time, User: rev.User, MarkChanges: patrol.CompareMarks(previous, rev.Text)}
 			if unattributed[id] {
 				e.User = ""
 			}

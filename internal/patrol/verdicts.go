@@ -3,7 +3,10 @@ package patrol
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/puffwatch/puffwatch/internal/textdiff"
 )
 
 // A Verdict is a patroller's word on a row.
@@ -42,10 +45,35 @@ func Marks(text string) (marks []Mark) {
 	return marks
 }
 
-// MarkChanges returns the marks that an edit of the verdicts page added and removed.
-func MarkChanges(before, after string) (added, removed []Mark) {
-	return surplus(Marks(after), Marks(before)), surplus(Marks(before), Marks(after))
+// MarkChanges is what an edit did to the marks of the verdicts page.
+type MarkChanges struct {
+	Added, Removed []Mark
+	// Retouched holds the lines that changed and still give the same verdict on
+	// the same row, as when someone signs one for its author, or replies on it.
+	Retouched []textdiff.Change
 }
+
+// CompareMarks returns the changes between two texts of the verdicts page.
+func CompareMarks(before, after string) (c MarkChanges) {
+	old, now := Marks(before), Marks(after)
+	added, arrived := surplus(now, old), map[Mark][]int{}
+	for i, m := range added {
+		arrived[m.meaning()] = append(arrived[m.meaning()], i)
+	}
+	for _, m := range surplus(old, now) {
+		same := arrived[m.meaning()]
+		if len(same) == 0 {
+			c.Removed = append(c.Removed, m)
+			continue
+		}
+		c.Retouched = append(c.Retouched, textdiff.Change{Before: m.Line, After: added[same[0]].Line})
+		added[same[0]], arrived[m.meaning()] = Mark{}, same[1:]
+	}
+	c.Added = slices.DeleteFunc(added, func(m Mark) bool { return m == Mark{} })
+	return c
+}
+
+func (m Mark) meaning() Mark { return Mark{Verdict: m.Verdict, Key: m.Key, Title: m.Title} }
 
 // surplus returns the marks beyond those that others has too.
 func surplus(marks, others []Mark) (extra []Mark) {

@@ -46,7 +46,7 @@ func fill(t *testing.T, s *store.Store) {
 
 	rows := append(must(s.Rows(ctx, "w", patrol.Articles)), must(s.Rows(ctx, "w", patrol.Edits))...)
 	check(s.Posting(ctx, "w", rows))
-	must(s.ApplyVerdicts(ctx, store.VerdictEdit{Wiki: "w", RevID: 9, User: "P", Reviewer: true, Added: patrol.Marks("* right " + rows[0].Key())}))
+	must(s.ApplyVerdicts(ctx, store.VerdictEdit{Wiki: "w", RevID: 9, User: "P", Reviewer: true, MarkChanges: patrol.CompareMarks("", "* right "+rows[0].Key())}))
 
 	followed := must(s.DueForMining(ctx, "w", 1))[0]
 	check(s.FinishMining(ctx, followed, store.Mined{Latest: r.Ref, Current: true, Sets: []dataset.Set{{

@@ -13,12 +13,12 @@ import (
 
 // A VerdictEdit is one edit of a wiki's verdicts page.
 type VerdictEdit struct {
-	Wiki           string
-	RevID          int64
-	Time           time.Time
-	User           string
-	Reviewer       bool // the user is in one of the groups that may review
-	Added, Removed []patrol.Mark
+	Wiki     string
+	RevID    int64
+	Time     time.Time
+	User     string
+	Reviewer bool // the user is in one of the groups that may review
+	patrol.MarkChanges
 }
 
 // VerdictsRead returns the last revision of a wiki's verdicts page that was applied.
@@ -30,11 +30,16 @@ func (s *Store) VerdictsRead(ctx context.Context, wiki string) (int64, error) {
 //
 // A mark counts if its author is a reviewer, and did not make the flagged edit.
 // Removing it undoes it, on the same terms or by its own author. Otherwise it
-// stands, and whoever puts the line back does not become its author.
+// stands, and whoever puts the line back, or retouches it, does not become its author.
 func (s *Store) ApplyVerdicts(ctx context.Context, e VerdictEdit) (ignored int, err error) {
 	err = s.write(ctx, "store verdicts", func(tx conn) error {
 		if last, err := get[int64](ctx, tx, "verdicts:"+e.Wiki); last >= e.RevID || err != nil { // another process applied it
 			return err
+		}
+		for _, c := range e.Retouched {
+			if err := retouchMark(ctx, tx, e.Wiki, patrol.Digest(c.Before), patrol.Digest(c.After)); err != nil {
+				return err
+			}
 		}
 		for _, m := range e.Removed {
 			if err := removeMark(ctx, tx, e, m); err != nil {
@@ -82,6 +87,19 @@ func addMark(ctx context.Context, tx conn, e VerdictEdit, m patrol.Mark) (counte
 			e.Wiki, e.RevID, line, r.key, m.Verdict, e.User, e.Time.Unix()))
 	}
 	return counted, err
+}
+
+// retouchMark moves the latest mark with one line to another.
+func retouchMark(ctx context.Context, tx conn, wiki, from, to string) error {
+	revs, err := collect(each(ctx, tx, column[int64], `
+		SELECT mark_rev FROM marks WHERE wiki = ? AND line = ? AND struck = FALSE ORDER BY mark_rev DESC LIMIT 1`, wiki, from))
+	if len(revs) == 0 {
+		return err
+	}
+	const where = ` WHERE wiki = ? AND line = ? AND mark_rev = ?`
+	return cmp.Or(
+		exec(ctx, tx, `DELETE FROM marks`+where, wiki, to, revs[0]), // the same edit may have made both
+		exec(ctx, tx, `UPDATE marks SET line = ?`+where, to, wiki, from, revs[0]))
 }
 
 // removeMark undoes one mark with the given line: the editor's own if there is one, or else the latest.
