@@ -104,7 +104,7 @@ func (b *Bot) lead(ctx context.Context, feed *stream.Client, sites map[string]*s
 	g.Go(func() error { b.prune(ctx); return nil })
 	for _, s := range sites {
 		for _, work := range []func(context.Context, *site){
-			b.learnRedirects, b.workFresh, b.workRetries, b.fillGaps, b.workVisits, b.workExcerpts, b.harvest,
+			b.learnRedirects, b.workFresh, b.workRetries, b.fillGaps, b.workVisits, b.workExcerpts, b.recheckListed, b.harvest,
 		} {
 			g.Go(func() error { work(ctx, s); return nil })
 		}

@@ -12,7 +12,36 @@ import (
 	"github.com/puffwatch/puffwatch/internal/store"
 )
 
-const illustrateEvery = 5 * time.Second
+const (
+	illustrateEvery = 5 * time.Second
+	recheckEvery    = 2 * time.Minute
+)
+
+// recheckListed purges the listed rows whose revisions the wiki has hidden. The
+// stream tells of no suppression, and the web page shows rows between reports.
+func (b *Bot) recheckListed(ctx context.Context, s *site) {
+	s.repeat(ctx, nil, func() (bool, error) {
+		r, err := report.Load(ctx, b.store, s.Wiki)
+		if err != nil {
+			return false, err
+		}
+		if _, err := b.purge(ctx, s, quotations(r.Rows()...)); err != nil {
+			return false, err
+		}
+		sleep(ctx, recheckEvery, nil)
+		return true, nil
+	})
+}
+
+// quotations returns the revisions that rows quote.
+func quotations(rows ...patrol.Row) (quoted []store.Quotation) {
+	for _, row := range rows {
+		for _, f := range row.Folded {
+			quoted = append(quoted, store.Quotation{PageID: row.PageID, RevID: f.RevID})
+		}
+	}
+	return quoted
+}
 
 // workExcerpts finds the words behind each listed row's score. That costs many
 // times the score, so it is kept off the edits' path, and done for listed rows alone.

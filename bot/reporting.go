@@ -140,8 +140,8 @@ func (b *Bot) checkedReport(ctx context.Context, s *site) (report.Report, error)
 		var quoted []store.Quotation
 		for _, row := range r.Rows() {
 			before := len(quoted)
-			for _, f := range row.Folded {
-				if q := (store.Quotation{PageID: row.PageID, RevID: f.RevID}); !checked[q] {
+			for _, q := range quotations(row) {
+				if !checked[q] {
 					checked[q], quoted = true, append(quoted, q)
 				}
 			}

@@ -110,10 +110,13 @@ func (b *Bot) visitRevision(ctx context.Context, s *site, v store.Visit, rev wik
 			return storeError{err}
 		}
 	case known.RevID != rev.ID && known.SHA1 == e.rev.Digest: // a move or a protection, which is no edit
-		e.ref.RevID, e.ref.Time = known.RevID, known.Time
-		e.rev.ID, e.rev.Time = known.RevID, known.Time
-		if parent, err := s.client.Metadata(ctx, []int64{known.RevID}); err == nil {
-			e.rev.User, e.rev.ParentID = parent[known.RevID].User, parent[known.RevID].ParentID
+		revs, err := s.client.Metadata(ctx, []int64{known.RevID})
+		if err != nil {
+			return s.blame(ctx, err)
+		}
+		if edited, ok := revs[known.RevID]; ok && !edited.Hidden { // a finding on a hidden one would be purged, and found again, for ever
+			e.ref.RevID, e.ref.Time = known.RevID, known.Time
+			e.rev.ID, e.rev.Time, e.rev.User, e.rev.ParentID = known.RevID, known.Time, edited.User, edited.ParentID
 		}
 	}
 	_, err = b.process(ctx, s, e, func(p *store.Page) {
