@@ -18,8 +18,7 @@ type Event struct {
 	Revision  int64     // the revision that an "edit" or "new" event made
 	Parent    int64     // the revision before it, or zero for a new page
 	Time      time.Time // when the change was made; zero if the event does not say
-	Bot       bool
-	Log       *Log // nil unless Type is "log"
+	Log       *Log      // nil unless Type is "log"
 }
 
 // A Log is the log entry behind an [Event].
@@ -42,7 +41,6 @@ type recentChange struct {
 	Namespace         int
 	Revision          struct{ Old, New int64 }
 	Timestamp         float64
-	Bot               bool
 	LogType           string          `json:"log_type"`
 	LogAction         string          `json:"log_action"`
 	LogParams         json.RawMessage `json:"log_params"`
@@ -74,7 +72,7 @@ func parseEvent(data []byte) (e Event, sent time.Time, err error) {
 	}
 	e = Event{
 		Wiki: rc.Wiki, Type: rc.Type, Title: rc.Title, Namespace: rc.Namespace,
-		Revision: rc.Revision.New, Parent: rc.Revision.Old, Time: cmp.Or(made, sent), Bot: rc.Bot,
+		Revision: rc.Revision.New, Parent: rc.Revision.Old, Time: cmp.Or(made, sent),
 	}
 	if rc.Type == "log" {
 		e.Log = parseLog(rc.LogType, rc.LogAction, rc.LogParams)

@@ -17,7 +17,7 @@ var (
 	events = map[string]stream.Event{
 		`{"wiki":"enwiki","type":"edit","title":"Talk:Ä b","namespace":1,"bot":true,"timestamp":1790000000,` +
 			`"meta":{"dt":"2026-09-21T14:14:11.5Z"},"revision":{"old":4294967297,"new":9007199254740993}}`: {
-			Wiki: "enwiki", Type: "edit", Title: "Talk:Ä b", Namespace: 1, Bot: true,
+			Wiki: "enwiki", Type: "edit", Title: "Talk:Ä b", Namespace: 1,
 			Time: time.Unix(1790000000, 0), Parent: 4294967297, Revision: 9007199254740993,
 		},
 		`{"wiki":"w","type":"new","revision":{"old":null,"new":5},"meta":{"dt":"2026-09-21T14:13:20Z"}}`: {

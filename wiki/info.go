@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"strings"
 )
 
 // An Account is the user that a client is logged in as.
@@ -35,8 +34,6 @@ func (c *Client) Account(ctx context.Context) (Account, error) {
 type Site struct {
 	ID       string // "enwiki", as in the wiki field of its events
 	Language string // "en"
-	Server   string // "https://en.wikipedia.org", always with a scheme
-	Script   string // "/w/index.php"
 }
 
 // Site asks the wiki to describe itself.
@@ -45,9 +42,5 @@ func (c *Client) Site(ctx context.Context) (Site, error) {
 	if err != nil {
 		return Site{}, fmt.Errorf("read site information: %w", err)
 	}
-	g := r.Query.General
-	if strings.HasPrefix(g.Server, "//") {
-		g.Server = c.api.Scheme + ":" + g.Server
-	}
-	return Site{ID: g.WikiID, Language: g.Lang, Server: g.Server, Script: g.Script}, nil
+	return Site{ID: r.Query.General.WikiID, Language: r.Query.General.Lang}, nil
 }

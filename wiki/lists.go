@@ -53,8 +53,6 @@ func (c *Client) pages(ctx context.Context, generator, key, prefix, name string,
 type Change struct {
 	Type string // "edit", "new" or "log"
 	Time time.Time
-	User string // empty if hidden
-	Bot  bool
 
 	PageID    int64 // may be 0 for a log entry
 	Namespace int
@@ -74,7 +72,7 @@ func (c *Client) RecentChanges(ctx context.Context, from, to time.Time, namespac
 	params := url.Values{
 		"list":    {"recentchanges"},
 		"rctype":  {"edit|new|log"},
-		"rcprop":  {"ids|title|timestamp|user|flags|loginfo"},
+		"rcprop":  {"ids|title|timestamp|loginfo"},
 		"rcdir":   {"newer"},
 		"rcstart": {from.UTC().Format(time.RFC3339)},
 		"rcend":   {to.UTC().Format(time.RFC3339)},
@@ -85,11 +83,8 @@ func (c *Client) RecentChanges(ctx context.Context, from, to time.Time, namespac
 			if r.ActionHidden {
 				continue // its target is hidden from the public
 			}
-			if r.UserHidden {
-				r.User = ""
-			}
 			changes = append(changes, Change{
-				Type: r.Type, Time: r.Timestamp, User: r.User, Bot: r.Bot,
+				Type: r.Type, Time: r.Timestamp,
 				PageID: r.PageID, Namespace: r.NS, Title: r.Title,
 				RevID: r.RevID, ParentID: r.OldRevID,
 				LogType: r.LogType, LogAction: r.LogAction,

@@ -118,10 +118,10 @@ func TestRecentChanges(t *testing.T) {
 	got := between(now.Add(-time.Hour), now)
 	want := []wiki.Change{
 		{Type: "new", PageID: kiln, Title: "Kiln", RevID: created},
-		{Type: "edit", User: "Admin", PageID: kiln, Title: "Kiln", RevID: edited, ParentID: created},
-		{Type: "log", User: "Admin", PageID: kiln, Title: "Kiln", LogType: "delete", LogAction: "revision"},
-		{Type: "log", User: "Admin", PageID: kiln, Title: "Kiln", RevID: moved, LogType: "move", LogAction: "move"},
-		{Type: "log", User: "Admin", PageID: spam, Title: "Spam", LogType: "delete", LogAction: "delete"},
+		{Type: "edit", PageID: kiln, Title: "Kiln", RevID: edited, ParentID: created},
+		{Type: "log", PageID: kiln, Title: "Kiln", LogType: "delete", LogAction: "revision"},
+		{Type: "log", PageID: kiln, Title: "Kiln", RevID: moved, LogType: "move", LogAction: "move"},
+		{Type: "log", PageID: spam, Title: "Spam", LogType: "delete", LogAction: "delete"},
 	}
 	if !slices.EqualFunc(got, want, func(a, b wiki.Change) bool { b.Time = a.Time; return a == b }) {
 		t.Fatalf("got %+v, want %+v", got, want)
@@ -137,10 +137,10 @@ func TestRecentChanges(t *testing.T) {
 }
 
 func TestListsFromAnOddWiki(t *testing.T) {
-	const rows = `"query":{"recentchanges":[{"type":"log","title":"A libel","actionhidden":true},{"type":"edit","revid":8589934592,"user":"~2026-1","temp":true}]}`
+	const rows = `"query":{"recentchanges":[{"type":"log","title":"A libel","actionhidden":true},{"type":"edit","revid":8589934592}]}`
 	c := fake(t, wiki.Options{}, reply(200, `{"continue":{"rccontinue":"1"},`+rows+`}`))
 	got, err := collect(c.RecentChanges(t.Context(), time.Time{}, time.Now()))
-	if want := (wiki.Change{Type: "edit", RevID: 1 << 33, User: "~2026-1"}); !slices.Equal(got, []wiki.Change{want, want}) || err == nil {
+	if want := (wiki.Change{Type: "edit", RevID: 1 << 33}); !slices.Equal(got, []wiki.Change{want, want}) || err == nil {
 		t.Errorf("a hidden log entry and a continuation that repeats give %+v, %v", got, err)
 	}
 }

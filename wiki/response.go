@@ -38,7 +38,7 @@ type queryResult struct {
 	}
 
 	Tokens   struct{ LoginToken, CSRFToken string }
-	General  struct{ WikiID, Lang, Server, Script string }
+	General  struct{ WikiID, Lang string }
 	UserInfo struct {
 		Name      string
 		Rights    []string
@@ -59,7 +59,6 @@ type revisionResult struct {
 	RevID, ParentID        int64
 	User, SHA1             string
 	Timestamp              time.Time
-	Size                   int
 	UserHidden, SHA1Hidden bool
 	SlotsMissing           bool
 	Slots                  struct {
@@ -72,12 +71,11 @@ type revisionResult struct {
 }
 
 type changeResult struct {
-	Type, Title, User        string
-	LogType, LogAction       string
-	Timestamp                time.Time
-	NS                       int
-	PageID, RevID            int64
-	OldRevID                 int64 `json:"old_revid"`
-	Bot                      bool
-	UserHidden, ActionHidden bool
+	Type, Title        string
+	LogType, LogAction string
+	Timestamp          time.Time
+	NS                 int
+	PageID, RevID      int64
+	OldRevID           int64 `json:"old_revid"`
+	ActionHidden       bool
 }

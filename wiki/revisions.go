@@ -23,7 +23,6 @@ type Revision struct {
 	ContentModel string
 	Text         string
 	Time         time.Time
-	Size         int // of the text, in bytes
 
 	// Hidden means that the text is hidden or missing: absent, not empty.
 	Hidden bool
@@ -133,7 +132,7 @@ var errNoRevision = errors.New("the wiki gave neither a revision nor word that t
 
 // revisionQuery asks for what a [Revision] holds. The caller adds which ones.
 func revisionQuery(withText bool) url.Values {
-	props := "ids|timestamp|user|sha1|size|contentmodel"
+	props := "ids|timestamp|user|sha1|contentmodel"
 	if withText {
 		props += "|content"
 	}
@@ -153,7 +152,6 @@ func newRevision(p pageResult, r revisionResult, withText bool) Revision {
 		Title:        p.Title,
 		ContentModel: main.ContentModel,
 		Time:         r.Timestamp,
-		Size:         r.Size,
 		Hidden:       absent || r.SHA1Hidden || main.TextHidden,
 	}
 	if !r.UserHidden {

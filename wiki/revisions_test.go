@@ -46,7 +46,7 @@ func TestRevisions(t *testing.T) {
 			want := wiki.Revision{
 				ID: first, PageID: pageID(t, c, "Talk:Kiln"), Namespace: 1, Title: "Talk:Kiln", User: "Admin",
 				SHA1: fmt.Sprintf("%x", sha1.Sum([]byte(got.Text))), ContentModel: "wikitext",
-				Text: "Fired at 1,000 °C.", Time: got.Time, Size: 19,
+				Text: "Fired at 1,000 °C.", Time: got.Time,
 			}
 			if got != want || time.Since(got.Time).Abs() > time.Hour {
 				t.Errorf("got %+v, want %+v", got, want)

@@ -111,8 +111,8 @@ func TestBotPassword(t *testing.T) {
 	})
 
 	t.Run("a private wiki", func(t *testing.T) {
-		w.Configure(t, `$wgGroupPermissions['*']['read'] = false; $wgServer = substr($wgServer, strlen('http:'));`)
-		want := wiki.Site{ID: w.ID, Language: "en", Server: strings.TrimSuffix(w.API, "/api.php"), Script: "/index.php"}
+		w.Configure(t, `$wgGroupPermissions['*']['read'] = false;`)
+		want := wiki.Site{ID: w.ID, Language: "en"}
 		if got := must(asBot(t, w).Site(t.Context()))(t); got != want {
 			t.Errorf("Site = %+v, want %+v", got, want)
 		}
