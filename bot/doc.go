@@ -2,19 +2,26 @@
 //
 // # A tour
 //
-// Package stream delivers a wiki's recent changes, and intake.go keeps the
-// edits to articles. Each becomes a row in the store's queue. worker.go takes
-// those rows in batches, fetches their texts with package wiki, and sends each
-// through pipeline.go: package wikitext gives passages and tags, package model
-// scores the passages, and package patrol decides which lists the page is on. On
-// the schedule, reporting.go reads patrollers' verdicts, checks the listed rows
-// against the wiki and posts the report.
+// bot.go wires the parts, and starts them once lease.go finds no other daemon at
+// work. Each wiki is a site, in site.go, with its own client and parser.
+//
+// Package stream delivers recent changes, and intake.go keeps the edits to
+// watched pages. Each becomes a row in the store's queue, as does each edit that
+// gaps.go finds the stream to have missed. worker.go takes those rows in batches,
+// has fetch.go get their texts with package wiki, and sends each through
+// pipeline.go: package wikitext gives passages and tags, package tone scores them
+// with package model, package patrol decides which lists the page is on, and
+// package edits finds the phrases that came and went. excerpts.go then picks the
+// words to show. On the schedule, reporting.go reads patrollers' verdicts, checks
+// the listed rows against the wiki and posts the report.
 //
 // replay.go feeds the same pipeline from an XML export, and visit.go with pages
 // as they stand: after a move or a new model, or from a backlog.
 //
 // A tag event makes its page due for harvest.go, which mines the page's history
 // into sample sets, and again until they have settled.
+//
+// http.go serves package web, beside health.go and metrics.go.
 //
 // # Guarantees
 //
