@@ -14,6 +14,7 @@ import (
 
 	"github.com/puffwatch/puffwatch/internal/edits"
 	"github.com/puffwatch/puffwatch/internal/store"
+	"github.com/puffwatch/puffwatch/internal/wikitext/languages"
 )
 
 type linkedEdit struct {
@@ -51,17 +52,14 @@ func (a *app) exportEdits() *cobra.Command {
 
 func (f *editFilter) check(ctx context.Context, s *store.Store) error {
 	kindErr := oneOf("kind", []edits.Kind{edits.Insertion, edits.Deletion}, f.kinds...)
-	if oneOf("language", corpusLanguages, f.languages...) == nil {
+	if oneOf("language", languages.Codes(), f.languages...) == nil {
 		return kindErr
 	}
-	known, err := s.EditLanguages(ctx)
-	known = append(known, corpusLanguages...)
+	known, err := s.EditLanguages(ctx) // a dump may bring any other
+	known = append(known, languages.Codes()...)
 	slices.Sort(known)
 	return errors.Join(kindErr, err, oneOf("language", slices.Compact(known), f.languages...))
 }
-
-// corpusLanguages are those of the published corpus. A dump may bring any other.
-var corpusLanguages = []string{"de", "en", "es", "fr", "it", "ja", "ru", "zh"}
 
 func (f *editFilter) keeps(e store.Edit) bool {
 	marked := e.Errors != edits.Errors{} || e.Fate != edits.Fate{}
