@@ -29,7 +29,7 @@ func (b *Bot) learnRedirects(ctx context.Context, s *site) {
 			retry.Reset()
 		} else if ctx.Err() == nil {
 			wait = retry.NextBackOff()
-			s.log.Warn("cannot learn the tag templates' redirects", "err", err, "retry_in", wait)
+			s.log.Warn("cannot learn the wiki's names for namespaces and tags", "err", err, "retry_in", wait)
 		}
 		sleep(ctx, wait, nil)
 	}
