@@ -70,6 +70,7 @@ func (g gauges) Collect(out chan<- prometheus.Metric) {
 
 	judge, done := g.models.Borrow()
 	gauge("model_info", "The model in service.", 1, prometheus.Labels{"model": judge.Model().ID(), "provider": judge.Model().Provider()})
+	gauge("model_fallback", "Whether a GPU's runtime is installed, and the model fell back to the CPU.", truth[judge.Model().Fallback() != nil], nil)
 	done()
 	gauge("healthy", "Whether /healthz passes.", truth[len(g.faults(ctx)) == 0], nil)
 	gauge("active", "Whether this daemon holds the store's lease.", truth[g.lease.held.Load()], nil)

@@ -52,7 +52,7 @@ type Stream struct {
 // bundle on the best provider at hand.
 type Model struct {
 	Dir      string `toml:"dir"`      // a bundle's folder
-	Provider string `toml:"provider"` // auto, cpu or cuda
+	Provider string `toml:"provider"` // auto, cpu, cuda, tensorrt or webgpu
 	Runtime  string `toml:"runtime"`  // the ONNX Runtime library
 	Threads  int    `toml:"threads"`  // 0 follows the CPU quota
 }

@@ -65,7 +65,7 @@ func (c Config) problems() []problem {
 	v.require("edit_retention_days", 0 <= c.EditRetentionDays && c.EditRetentionDays <= 36500, "is out of range: use 1 to 36500, or 0 to keep everything")
 	v.require("database.driver", slices.Contains([]string{"", "sqlite", "mariadb"}, c.Database.Driver), "%q is not known: use sqlite or mariadb", c.Database.Driver)
 	v.require("database.address", !strings.ContainsAny(c.Database.Address, "@/"), `holds more than a host and port: write it like "db.example.org:3306"`)
-	v.require("model.provider", slices.Contains([]string{"", "auto", "cpu", "cuda"}, c.Model.Provider), "%q is not known: use auto, cpu or cuda", c.Model.Provider)
+	v.require("model.provider", slices.Contains([]string{"", "auto", "cpu", "cuda", "tensorrt", "webgpu"}, c.Model.Provider), "%q is not known: use auto, cpu, cuda, tensorrt or webgpu", c.Model.Provider)
 	v.require("model.threads", c.Model.Threads >= 0, "is negative: use 0 to follow the CPU quota")
 	v.require("wikis", len(c.Wikis) > 0, "is empty: add a [[wikis]] table")
 	for i, w := range c.Wikis {

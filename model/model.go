@@ -12,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"runtime"
 	"slices"
 	"sync"
 )
@@ -21,7 +20,8 @@ import (
 type Options struct {
 	// Dir is a bundle's folder. The default is the embedded bundle.
 	Dir string
-	// Provider is "cpu", "cuda" or the default, "auto", which takes CUDA where it loads.
+	// Provider is "cpu", "cuda", "tensorrt", "webgpu" or the default, "auto", which
+	// takes the first of CUDA, WebGPU and the CPU that works.
 	Provider string
 	// Runtime is the ONNX Runtime library. The default is $PUFFWATCH_ONNXRUNTIME,
 	// or else ../lib/puffwatch/libonnxruntime.so from the executable. A process
@@ -29,13 +29,17 @@ type Options struct {
 	Runtime string
 	// Threads is how many threads one call of Score may use. The default follows the CPU quota.
 	Threads int
-	// Logger is told which provider was taken. The default is silence.
+	// Unscreened has the encoder read every text, though the bundle has a screen. It is for
+	// measuring the encoder: the bundle's thresholds hold with its screen.
+	Unscreened bool
+	// Logger is told which provider was taken, and of its troubles. The default is silence.
 	Logger *slog.Logger
 }
 
 // A Model is a loaded bundle. It is safe for concurrent use.
 type Model struct {
-	bundle *bundle
+	bundle   *bundle
+	fallback error
 
 	mu      sync.RWMutex // Close waits for the calls of Score in flight
 	closed  bool
@@ -45,9 +49,9 @@ type Model struct {
 
 // Open loads a bundle. The caller must Close the Model.
 func Open(opts Options) (*Model, error) {
-	provider := cmp.Or(opts.Provider, auto)
-	if !slices.Contains([]string{auto, cpu, cuda}, provider) {
-		return nil, fmt.Errorf("unknown provider %q: use auto, cpu or cuda", provider)
+	name := cmp.Or(opts.Provider, auto)
+	if _, known := providers[name]; !known && name != auto {
+		return nil, fmt.Errorf("unknown provider %q: use auto, cpu, cuda, tensorrt or webgpu", name)
 	}
 	b, err := readBundle(opts.Dir)
 	if err != nil {
@@ -58,40 +62,21 @@ func Open(opts Options) (*Model, error) {
 	}
 	threads := opts.Threads
 	if threads <= 0 {
-		threads = runtime.GOMAXPROCS(0)
+		threads = quotaThreads()
 	}
 	log := cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)).With("model", b.id)
 
 	m := &Model{bundle: b}
-	if m.encoder, err = openEncoder(b, provider, threads, log); err != nil {
+	if err := m.openEncoder(name, threads, log); err != nil {
 		return nil, err
 	}
-	if b.Screen != nil {
+	if b.Screen != nil && !opts.Unscreened {
 		// A screen is too small to gain from a GPU or from threads.
-		if m.screen, err = openSession(b, b.Screen.stage, cpu, 1); err != nil {
+		if m.screen, err = openSession(b, b.Screen.stage, providers[cpu], 1, log); err != nil {
 			return nil, errors.Join(err, m.Close())
 		}
 	}
 	return m, nil
-}
-
-func openEncoder(b *bundle, provider string, threads int, log *slog.Logger) (*session, error) {
-	if provider != cpu {
-		s, err := openSession(b, b.Encoder, cuda, threads)
-		if err == nil {
-			log.Info("model loaded", "provider", cuda)
-			return s, nil
-		}
-		if provider == cuda {
-			return nil, fmt.Errorf(`cannot use CUDA (install ONNX Runtime's GPU build with CUDA and cuDNN, or set provider = "cpu"): %w`, err)
-		}
-		log.Debug("CUDA did not load", "error", err)
-	}
-	s, err := openSession(b, b.Encoder, cpu, threads)
-	if err == nil {
-		log.Info("model loaded", "provider", cpu, "threads", threads)
-	}
-	return s, err
 }
 
 // Close frees the model, once the calls of Score in flight have returned.
@@ -102,9 +87,9 @@ func (m *Model) Close() error {
 		return nil
 	}
 	m.closed = true
-	err := m.encoder.graph.Destroy()
+	err := m.encoder.close()
 	if m.screen != nil {
-		err = errors.Join(err, m.screen.graph.Destroy())
+		err = errors.Join(err, m.screen.close())
 	}
 	return err
 }
@@ -112,8 +97,14 @@ func (m *Model) Close() error {
 // ID names the bundle in at most 64 bytes. It changes with anything that could change a score or a threshold.
 func (m *Model) ID() string { return m.bundle.id }
 
-// Provider is where the model runs: "cpu" or "cuda".
-func (m *Model) Provider() string { return m.encoder.provider }
+// Provider is where the model runs: "cpu", "cuda", "tensorrt" or "webgpu".
+func (m *Model) Provider() string { return m.encoder.provider.name }
+
+// Fallback returns why "auto" took the CPU though a GPU's runtime is installed. Otherwise it is nil.
+func (m *Model) Fallback() error { return m.fallback }
+
+// Tokens returns how many tokens of a text the model reads.
+func (m *Model) Tokens(text string) int { return len(m.bundle.encode(text)) }
 
 // Covers reports whether the model was trained for a language, such as "en".
 func (m *Model) Covers(language string) bool { return slices.Contains(m.bundle.Languages, language) }
@@ -131,26 +122,35 @@ func (m *Model) Score(ctx context.Context, texts []string) ([]float64, error) {
 	if m.closed {
 		return nil, errors.New("model is closed")
 	}
-	ids := make([][]int64, len(texts))
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel() // after an error, a device is spared the rest
+
+	// A device reads the first texts while the later ones are being tokenized.
+	scores, awaited := make([]float64, len(texts)), make([]promise, len(texts))
+	var err error
 	for i, text := range texts {
-		if err := ctx.Err(); err != nil {
+		if awaited[i], err = m.start(ctx, text); err != nil {
 			return nil, err
 		}
-		ids[i] = m.bundle.encode(text)
 	}
-	scores := make([]float64, len(texts))
-	if m.screen != nil {
-		if err := m.screen.score(ctx, ids, scores); err != nil {
+	for i, await := range awaited {
+		if scores[i], err = await(); err != nil {
 			return nil, err
 		}
-		for i, score := range scores {
-			if score < m.bundle.Screen.Pass {
-				ids[i] = nil
-			}
-		}
-	}
-	if err := m.encoder.score(ctx, ids, scores); err != nil {
-		return nil, err
 	}
 	return scores, nil
+}
+
+// start promises a text's score: the screen's if that is low, or else the encoder's.
+func (m *Model) start(ctx context.Context, text string) (promise, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	ids := m.bundle.encode(text)
+	if m.screen != nil {
+		if score, err := m.screen.start(ctx, ids)(); err != nil || score < m.bundle.Screen.Pass {
+			return func() (float64, error) { return score, nil }, err
+		}
+	}
+	return m.encoder.start(ctx, ids), nil
 }

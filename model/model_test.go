@@ -164,12 +164,12 @@ func TestProviders(t *testing.T) {
 		check(t, err)
 		check(t, m.Close())
 	} else {
-		wantError(t, err, "cannot use CUDA")
+		wantError(t, err, "cannot use cuda")
 	}
 
 	opts.Provider = "gpu"
 	_, err = model.Open(opts)
-	wantError(t, err, `unknown provider "gpu": use auto, cpu or cuda`)
+	wantError(t, err, `unknown provider "gpu": use auto, cpu, cuda, tensorrt or webgpu`)
 }
 
 // A process keeps the first library that it loads, so this test runs in one of its own.

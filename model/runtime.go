@@ -5,13 +5,16 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync"
 
 	ort "github.com/yalue/onnxruntime_go"
 )
 
-// runtimeMu guards ONNX Runtime's environment, of which a process has one.
-var runtimeMu sync.Mutex
+var (
+	runtimeMu  sync.Mutex // guards ONNX Runtime's environment, of which a process has one
+	runtimeDir string     // where the library lies; fixed once it is loaded
+)
 
 // loadRuntime loads the ONNX Runtime library, unless the process already has.
 func loadRuntime(path string) error {
@@ -23,6 +26,7 @@ func loadRuntime(path string) error {
 	path, err := findRuntime(path)
 	if err == nil {
 		ort.SetSharedLibraryPath(path)
+		runtimeDir, _ = filepath.Abs(filepath.Dir(path)) // without it, no plug-in is found
 		// Its failures come back as errors; its own log would only repeat them on stderr.
 		err = ort.InitializeEnvironment(ort.WithLogLevelFatal())
 	}
@@ -44,4 +48,19 @@ func findRuntime(path string) (string, error) {
 		return "", err
 	}
 	return filepath.Join(filepath.Dir(exe), "..", "lib", "puffwatch", "libonnxruntime.so"), nil
+}
+
+// quotaThreads returns how many threads the CPU quota can keep busy. GOMAXPROCS
+// follows the quota too, but rounds it up, and to at least two.
+func quotaThreads() int {
+	limit, _ := os.ReadFile("/sys/fs/cgroup/cpu.max") // a container's own; absent elsewhere
+	return threadsWithin(string(limit), runtime.GOMAXPROCS(0))
+}
+
+func threadsWithin(limit string, most int) int {
+	var quota, period int
+	if _, err := fmt.Sscan(limit, &quota, &period); err != nil || period <= 0 { // such as "max 100000"
+		return most
+	}
+	return min(max(quota/period, 1), most)
 }

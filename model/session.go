@@ -4,138 +4,99 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"math"
-
-	ort "github.com/yalue/onnxruntime_go"
-	processor "golang.org/x/sys/cpu"
-
-	"github.com/puffwatch/puffwatch/internal/tokenizer"
+	"slices"
 )
 
-// The providers.
-const (
-	auto = "auto"
-	cpu  = "cpu"
-	cuda = "cuda"
-)
-
-// batchTokens is the size of a batch, by provider. The CPU reads one window at
-// a time, and a CPU graph may take no more: in int8 it scales its activations
-// over the whole batch, which would make a score depend on its neighbours.
-var batchTokens = map[string]int{cpu: 0, cuda: 16384}
-
-// A session is a stage, loaded into ONNX Runtime.
+// A session is a stage, ready to score on a provider.
 type session struct {
 	stage
-	provider  string
-	tokenizer *tokenizer.Tokenizer
-	graph     *ort.DynamicAdvancedSession
+	provider provider
+	graph    *graph
+	batcher  *batcher // nil on the CPU
 }
 
-// openSession loads a stage and proves it on a word, since a GPU's missing
-// libraries and a graph's wrong shapes show only in a run.
-func openSession(b *bundle, st stage, provider string, threads int) (*session, error) {
-	options, err := ort.NewSessionOptions()
+func openSession(b *bundle, st stage, p provider, threads int, log *slog.Logger) (*session, error) {
+	files := p.files(st)
+	g, err := loadGraph(b, files, p, threads)
 	if err != nil {
 		return nil, err
 	}
-	defer options.Destroy() //nolint:errcheck // fails only if destroyed already
-	if err := configure(options, provider, threads); err != nil {
-		return nil, err
+	s := &session{stage: st, provider: p, graph: g}
+	if p.batchTokens > 0 {
+		s.batcher = newBatcher(g, p.batchTokens, log)
 	}
-	files, ok := st.Graphs[provider]
-	if !ok {
-		files = st.Graphs[cpu]
-	}
-	data, err := b.read(files...)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", b.label, err)
-	}
-	s := &session{stage: st, provider: provider, tokenizer: b.tokenizer}
-	s.graph, err = ort.NewDynamicAdvancedSessionWithONNXData(data, []string{"input_ids", "attention_mask"}, []string{"logits"}, options)
-	if err != nil {
-		return nil, fmt.Errorf("%s: load %v: %w", b.label, files, err)
-	}
-	if err := s.score(context.Background(), [][]int64{b.encode("word")}, make([]float64, 1)); err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %v: %w", b.label, files, err), s.graph.Destroy())
+	if err := s.warmUp(b.encode("word")[0]); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %v: %w", b.label, files, err), s.close())
 	}
 	return s, nil
 }
 
-func configure(options *ort.SessionOptions, provider string, threads int) error {
-	err := errors.Join(
-		options.SetIntraOpNumThreads(threads),
-		// Idle threads would otherwise spin, and spend a shared host's CPU quota.
-		options.AddSessionConfigEntry("session.intra_op.allow_spinning", "0"),
-		options.AddSessionConfigEntry("session.x64quantprecision", widenProducts()),
-	)
-	if err != nil || provider == cpu {
+// warmUp proves the session, since a GPU's missing libraries and a graph's wrong
+// shapes show only in a run. A device also gets its tallest batch and its
+// widest, so that it reserves memory and builds kernels before any edit waits.
+func (s *session) warmUp(token int64) error {
+	ctx := context.Background()
+	if _, err := s.start(ctx, []int64{token})(); err != nil {
 		return err
 	}
-	device, err := ort.NewCUDAProviderOptions()
-	if err != nil {
-		return err
-	}
-	return errors.Join(options.AppendExecutionProviderCUDA(device), device.Destroy())
-}
-
-// widenProducts returns "1" where sums of int8 products would overflow: on x86
-// processors that lack VNNI. On the others it would only double the time.
-func widenProducts() string {
-	if processor.X86.HasAVX512VNNI || processor.X86.HasAVXVNNI {
-		return "0"
-	}
-	return "1"
-}
-
-// score sets scores[i] for each of texts that has a token.
-func (s *session) score(ctx context.Context, texts [][]int64, scores []float64) error {
-	windows := cut(texts, s.Window-frameTokens)
-	for _, w := range windows {
-		scores[w.text] = 0
-	}
-	for _, batch := range batches(windows, batchTokens[s.provider]) {
-		// A batch takes a fraction of a second, so none is stopped halfway.
-		if err := ctx.Err(); err != nil {
+	for _, width := range []int{frameTokens + 1, s.Window} {
+		w := slices.Repeat(window{token}, width-frameTokens)
+		if _, err := s.highest(ctx, slices.Repeat([]window{w}, s.provider.batchTokens/width))(); err != nil {
 			return err
-		}
-		logits, err := s.run(batch)
-		if err != nil {
-			return fmt.Errorf("run the model: %w", err)
-		}
-		for i, w := range batch {
-			score := sigmoid(s.Calibration.Slope*float64(logits[i]) + s.Calibration.Intercept)
-			if math.IsNaN(score) {
-				return errors.New("run the model: a score is not a number")
-			}
-			scores[w.text] = max(scores[w.text], score)
 		}
 	}
 	return nil
 }
 
-// run returns a logit for each window.
-func (s *session) run(batch []window) (logits []float32, err error) {
-	var tensors []ort.Value // the two inputs, then the output
-	defer func() {
-		for _, t := range tensors {
-			err = errors.Join(err, t.Destroy())
+func (s *session) close() error {
+	if s.batcher != nil {
+		s.batcher.close()
+	}
+	return s.graph.Destroy()
+}
+
+// start promises a text's score, which is zero if it has no token.
+func (s *session) start(ctx context.Context, ids []int64) promise {
+	return s.highest(ctx, cut(ids, s.Window-frameTokens))
+}
+
+// highest promises the highest score of some windows.
+func (s *session) highest(ctx context.Context, windows []window) promise {
+	logits := make([]promise, len(windows))
+	for i, w := range windows {
+		logits[i] = s.read(ctx, w)
+	}
+	return func() (score float64, _ error) {
+		for _, await := range logits {
+			logit, err := await()
+			if err != nil {
+				return 0, fmt.Errorf("run the model: %w", err)
+			}
+			if math.IsNaN(logit) {
+				return 0, errors.New("run the model: a score is not a number")
+			}
+			score = max(score, sigmoid(s.Calibration.Slope*logit+s.Calibration.Intercept))
 		}
-	}()
-	ids, mask := pad(batch, s.tokenizer.First, s.tokenizer.Last)
-	rows := int64(len(batch))
-	for _, data := range [][]int64{ids, mask} {
-		input, err := ort.NewTensor(ort.NewShape(rows, int64(len(data))/rows), data)
+		return score, nil
+	}
+}
+
+// read promises a window's logit. A device starts on it at once, and the CPU when it is awaited.
+func (s *session) read(ctx context.Context, w window) promise {
+	if s.batcher != nil {
+		return s.batcher.submit(ctx, w)
+	}
+	return func() (float64, error) {
+		// A window takes a fraction of a second, so none is stopped halfway.
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
+		logits, err := s.graph.run([]window{w})
 		if err != nil {
-			return nil, err
+			return 0, err
 		}
-		tensors = append(tensors, input)
+		return float64(logits[0]), nil
 	}
-	logits = make([]float32, rows)
-	output, err := ort.NewTensor(ort.NewShape(rows), logits)
-	if err != nil {
-		return nil, err
-	}
-	tensors = append(tensors, output)
-	return logits, s.graph.Run(tensors[:2], tensors[2:])
 }
