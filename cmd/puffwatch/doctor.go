@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -15,10 +16,15 @@ import (
 	"github.com/puffwatch/puffwatch/config"
 	"github.com/puffwatch/puffwatch/internal/report"
 	"github.com/puffwatch/puffwatch/internal/setup"
+	"github.com/puffwatch/puffwatch/model"
 	"github.com/puffwatch/puffwatch/wiki"
 )
 
-const checkTimeout = 15 * time.Second
+const (
+	checkTimeout = 15 * time.Second
+	// providerTolerance allows for a GPU's float16 against the CPU's int8.
+	providerTolerance = 0.05
+)
 
 func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
@@ -120,21 +126,48 @@ func (d *doctor) checkStore(ctx context.Context) (finding, error) {
 	return fmt.Sprintf("%s: %d revisions queued, %d set aside", s, status.Waiting, status.Aside), err
 }
 
+// knownTexts are a plain text and a promotional one. Between the two, rounding moves a score too far to tell of a fault.
+var knownTexts = []string{
+	"The company makes door hinges and has 40 employees.",
+	"Our world-class, award-winning team delivers innovative solutions with unrivalled passion.",
+}
+
+// checkModel has the encoder score known texts, and compares a GPU's scores with the CPU's.
 func (d *doctor) checkModel(ctx context.Context) (finding, error) {
-	m, err := setup.Model(d.cfg, d.log)
+	ctx = context.WithoutCancel(ctx) // loading onto a GPU can outlast a check's time
+	options := setup.ModelOptions(d.cfg, d.log)
+	options.Unscreened = true
+	m, err := model.Open(options)
 	if err != nil {
 		return "", err
 	}
 	defer m.Close()
-	d.covers = m.Covers
-	scores, err := m.Score(ctx, []string{
-		"The company makes door hinges and has 40 employees.",
-		"Our world-class, award-winning team delivers innovative solutions with unrivalled passion.",
-	})
+	if err := m.Fallback(); err != nil {
+		return "", fmt.Errorf("fell back to the CPU: %w", err)
+	}
+	scores, err := m.Score(ctx, knownTexts)
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("%s in ONNX Runtime on %s scores a plain text %.2f and a promotional one %.2f", m.ID(), m.Provider(), scores[0], scores[1]), nil
+	found := fmt.Sprintf("%s in ONNX Runtime on %s scores a plain text %.2f and a promotional one %.2f", m.ID(), m.Provider(), scores[0], scores[1])
+	if m.Provider() == "cpu" {
+		return found, nil
+	}
+
+	options.Provider, options.Logger = "cpu", nil
+	reference, err := model.Open(options)
+	if err != nil {
+		return "", err
+	}
+	defer reference.Close()
+	want, err := reference.Score(ctx, knownTexts)
+	if err != nil {
+		return "", err
+	}
+	if !slices.EqualFunc(scores, want, func(a, b float64) bool { return math.Abs(a-b) <= providerTolerance }) {
+		return "", fmt.Errorf(`%s scores the known texts %.3f, and the CPU %.3f: update the driver, or set provider = "cpu"`, m.Provider(), scores, want)
+	}
+	return found + ", as the CPU does", nil
 }
 
 func (d *doctor) checkStream(ctx context.Context) (finding, error) {

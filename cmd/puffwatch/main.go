@@ -71,6 +71,7 @@ func (a *app) command() *cobra.Command {
 		a.backupCommand(),
 		a.restoreCommand(),
 		a.doctorCommand(),
+		a.benchCommand(),
 		versionCommand(),
 	)
 	return root

@@ -103,7 +103,7 @@ func (u *user) export(what string) []row {
 	return decode[row](u.t, u.run("export", what))
 }
 
-func decode[T any](t *testing.T, jsonl string) (rows []T) {
+func decode[T any](t testing.TB, jsonl string) (rows []T) {
 	t.Helper()
 	for line := range strings.Lines(jsonl) {
 		var row T

@@ -26,8 +26,13 @@ func UserAgent(cfg config.Config) (string, error) {
 
 // Model loads the configured bundle.
 func Model(cfg config.Config, log *slog.Logger) (*model.Model, error) {
+	return model.Open(ModelOptions(cfg, log))
+}
+
+// ModelOptions returns what Model loads with.
+func ModelOptions(cfg config.Config, log *slog.Logger) model.Options {
 	m := cfg.Model
-	return model.Open(model.Options{Dir: m.Dir, Provider: m.Provider, Runtime: m.Runtime, Threads: m.Threads, Logger: log})
+	return model.Options{Dir: m.Dir, Provider: m.Provider, Runtime: m.Runtime, Threads: m.Threads, Logger: log}
 }
 
 // Stream returns a client of the configured stream.
