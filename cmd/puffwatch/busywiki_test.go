@@ -64,9 +64,10 @@ func (w *busyWiki) sentAt() []time.Time {
 // stream sends the edits at random times, among as many other events as Wikimedia's has.
 func (w *busyWiki) stream(out http.ResponseWriter, r *http.Request) {
 	const otherRate = 38
+	const startUp = 5 * time.Second // the daemon first learns the wiki's templates
 	out.Header().Set("Content-Type", "text/event-stream")
 	random, comment := rand.New(rand.NewPCG(2, 2)), strings.Repeat("x", 1000)
-	for next := time.Now(); http.NewResponseController(out).Flush() == nil; {
+	for next := time.Now().Add(startUp); http.NewResponseController(out).Flush() == nil; {
 		next = next.Add(time.Duration(random.ExpFloat64() / (w.rate + otherRate) * float64(time.Second)))
 		select {
 		case <-time.After(time.Until(next)):
@@ -88,7 +89,7 @@ func (w *busyWiki) stream(out http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// api answers for revisions and pages by id, and knows of nothing else.
+// api answers for revisions and pages by id, and takes any title for a template's.
 func (w *busyWiki) api(out http.ResponseWriter, r *http.Request) {
 	var pages []object
 	add := func(revs ...int) {
@@ -108,6 +109,9 @@ func (w *busyWiki) api(out http.ResponseWriter, r *http.Request) {
 		} else {
 			add(2*page, 2*page-1)
 		}
+	}
+	for title := range strings.FieldsFuncSeq(r.FormValue("titles"), func(r rune) bool { return r == '|' }) {
+		pages = append(pages, object{"pageid": 1, "ns": 10, "title": title})
 	}
 	out.Header().Set("Content-Type", "application/json")
 	_ = json.NewEncoder(out).Encode(object{"batchcomplete": true, "query": object{"pages": pages}}) // the daemon may have gone

@@ -12,9 +12,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -57,9 +57,12 @@ func serveEdits(b *testing.B, w *busyWiki) {
 			Level, Msg string
 			Rev        int
 		}
-		if err := json.Unmarshal(lines.Bytes(), &line); err != nil || line.Level == "WARN" || line.Level == "ERROR" {
+		switch err := json.Unmarshal(lines.Bytes(), &line); {
+		case err != nil || line.Level == "ERROR":
 			b.Error(lines.Text())
-		} else if line.Msg == "processed" {
+		case line.Level == "WARN":
+			b.Log(lines.Text())
+		case line.Msg == "processed":
 			last = line.Time
 			delays = append(delays, last.Sub(w.sentAt()[line.Rev/2-1]).Seconds())
 			resident = append(resident, megabytes(b, cmd, "VmRSS"))
@@ -97,14 +100,22 @@ stream.url = "%[1]s/stream"
 model = { provider = "cpu", dir = %[2]q, runtime = %[3]q }
 wikis = [{ id = "busywiki", api = "%[1]s/api.php" }]
 `, server.URL, *benchBundle, testenv.Runtime(b)), 0o600))
-	return exec.CommandContext(b.Context(), "taskset", "--cpu-list", "0", binary, "run", "--config", settings, "--verbose", "--log-json")
+	firstCore := statusField(b, os.Getpid(), "Cpus_allowed_list")
+	return exec.CommandContext(b.Context(), "taskset", "--cpu-list", strconv.Itoa(firstCore), binary, "run", "--config", settings, "--verbose", "--log-json")
 }
 
-// megabytes reads a size from the kernel's status of a process, which counts native memory too.
+// megabytes returns a size of a process, native memory included.
 func megabytes(b *testing.B, cmd *exec.Cmd, field string) float64 {
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
+	return float64(statusField(b, cmd.Process.Pid, field)) * 1024 / 1e6
+}
+
+// statusField returns the first number of a field of the kernel's status of a process.
+func statusField(b *testing.B, pid int, field string) int {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	succeed(b, err)
-	kilobytes, err := strconv.ParseFloat(string(regexp.MustCompile(field + `:\s*(\d*)|$`).FindSubmatch(status)[1]), 64)
+	_, value, _ := strings.Cut(string(status), field+":")
+	var n int
+	_, err = fmt.Sscan(value, &n)
 	succeed(b, err)
-	return kilobytes * 1024 / 1e6
+	return n
 }

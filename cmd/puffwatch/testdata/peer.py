@@ -1,9 +1,11 @@
 """Find a history's reverts and tagged revisions the usual way: mwxml, mwreverts and a regex.
 
 Reads the export's path from stdin, as JSON. Prints its counts and the CPU seconds taken.
+Given the name of a function of pipeline.py, it calls that with the JSON's fields instead.
 """
 
 import hashlib
+import importlib
 import json
 import re
 import sys
@@ -31,6 +33,9 @@ def mine(path):
 
 
 if __name__ == "__main__":
-    start = time.process_time()
-    counts = mine(json.load(sys.stdin))
-    json.dump({**counts, "seconds": time.process_time() - start}, sys.stdout)
+    question, start = json.load(sys.stdin), time.process_time()
+    if len(sys.argv) > 1:
+        answer = getattr(importlib.import_module("pipeline"), sys.argv[1])(**question)
+    else:
+        answer = {**mine(question), "seconds": time.process_time() - start}
+    json.dump(answer, sys.stdout)
