@@ -6,11 +6,11 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 FLAVOUR := $(patsubst 1,cuda,$(filter-out 0,$(GPU)))
 RUNTIME := lib/$(or $(FLAVOUR),puffwatch)/libonnxruntime.so
 SPARK   := deploy/spark/.venv
-DIST    := puffwatch-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
+DIST     = puffwatch-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 
 ifneq ($(FLAVOUR),)
 export PUFFWATCH_ONNXRUNTIME := $(abspath $(RUNTIME))
-DIST := $(DIST)-$(FLAVOUR)
+DIST = $(DIST)-$(FLAVOUR)
 endif
 
 .PHONY: build runtime demo run test lint fuzz bench soak install dist retrain train-env spark-env clean
