@@ -24,6 +24,7 @@ const (
 	maxBytes     = 800 // of a sentence
 	maxCuts      = 24  // of a sentence are scored
 	minGain      = 0.3 // in log-odds, below which a cut is not worth an edit
+	blatant      = 0.8 // from this score any gain will do: the rest of the praise hides what one cut takes
 )
 
 // A Suggestion is a phrase to delete from a sentence.
@@ -95,6 +96,7 @@ func best(ctx context.Context, model evidence.Scorer, s wikitext.Passage, thresh
 		return found, false, err
 	}
 	i := slices.Index(after, slices.Min(after))
+	gain := evidence.LogOdds(before[0]) - evidence.LogOdds(after[i])
 	return Suggestion{
 		Sentence: s.Text,
 		Phrase:   s.Text[spans[i].Start:spans[i].End],
@@ -102,5 +104,5 @@ func best(ctx context.Context, model evidence.Scorer, s wikitext.Passage, thresh
 		Result:   without(s, spans[i]).Text,
 		Before:   before[0],
 		After:    after[i],
-	}, evidence.LogOdds(before[0])-evidence.LogOdds(after[i]) >= minGain, nil
+	}, gain >= minGain || gain > 0 && before[0] >= blatant, nil
 }

@@ -103,6 +103,24 @@ func TestOnlyFlaggedSentencesGetOne(t *testing.T) {
 	}
 }
 
+// A model that gives every text nearly one score, and a shorter one a little less.
+type level float64
+
+func (l level) Scores(_ context.Context, texts ...string) (scores []float64, _ error) {
+	for _, text := range texts {
+		scores = append(scores, float64(l)+float64(len(text))/1e4)
+	}
+	return scores, nil
+}
+
+func TestASlightGainIsOfferedOnlyForBlatantPraise(t *testing.T) {
+	for model, want := range map[level]int{0.5: 0, 0.9: 1} {
+		if got := all(t, model, plain("It has a superb wheel."), 0); len(got) != want {
+			t.Errorf("at %v, got %+v", model, got)
+		}
+	}
+}
+
 type broken struct{ error }
 
 func (b broken) Scores(context.Context, ...string) ([]float64, error) { return nil, b.error }
@@ -124,11 +142,11 @@ func TestAnySentenceIsCheapAndKeepsItsQuotations(t *testing.T) {
 	offered := 0
 	for seed := range uint64(600) {
 		r := rand.New(rand.NewPCG(seed, 0))
-		text := "It"
+		words := []string{"It"}
 		for range r.IntN(40) {
-			text += " " + pieces[r.IntN(len(pieces))]
+			words = append(words, pieces[r.IntN(len(pieces))])
 		}
-		doc := plain(strings.ReplaceAll(text, " ,", ",") + ".")
+		doc := plain(strings.ReplaceAll(strings.Join(words, " "), " ,", ",") + ".")
 		for _, s := range all(t, dislikes("superb grand"), doc, 0) {
 			offered++
 			uncut := strings.NewReplacer("[", "", "]", "").Replace(marked(s))
