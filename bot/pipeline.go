@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/puffwatch/puffwatch/internal/edits"
+	"github.com/puffwatch/puffwatch/internal/evidence"
 	"github.com/puffwatch/puffwatch/internal/history"
 	"github.com/puffwatch/puffwatch/internal/patrol"
 	"github.com/puffwatch/puffwatch/internal/store"
@@ -95,7 +96,7 @@ func review(ctx context.Context, s *site, judge *tone.Judge, page *store.Page, e
 	if err != nil {
 		return result, err
 	}
-	rev.Score, rev.Worst = found.Score, found.Worst().Voice
+	rev.Score, rev.Worst = found.Score, strongest(found.Passages)
 	result.Score.Score, result.Model = found.Score, judge.Model().ID()
 
 	rules := patrol.Rules{Model: judge, Thresholds: thresholds(s.Wiki, judge.Model())}
@@ -116,4 +117,15 @@ func review(ctx context.Context, s *site, judge *tone.Judge, page *store.Page, e
 		err = rules.Refresh(ctx, &page.Page, rev)
 	}
 	return result, err
+}
+
+// strongest returns what the model read of the passage that best shows a page's tone.
+func strongest(passages []tone.Passage) (voice string) {
+	most := -1.0
+	for _, p := range passages {
+		if strength := evidence.Strength(p.Voice, p.Score); strength > most {
+			voice, most = p.Voice, strength
+		}
+	}
+	return voice
 }

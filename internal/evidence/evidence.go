@@ -1,7 +1,7 @@
 // Package evidence finds the words that drove a passage's score.
 //
-// They come from the model alone: each word is left out in turn, and those
-// whose absence lowers the score most are the evidence.
+// They come from the model alone. A word is evidence if its sentence scores less
+// without it, and it also stands out when it is read by itself.
 package evidence
 
 import (
@@ -25,6 +25,7 @@ const (
 	maxSentences = 40  // of a passage are weighed
 	maxBold      = 6   // words
 	boldShare    = 0.3 // of the strongest word's effect
+	fullLength   = 100 // bytes: about a sentence
 	ellipsis     = "…"
 )
 
@@ -57,6 +58,12 @@ type span struct {
 	weight     float64
 }
 
+// Strength says how well a passage with some score stands for its page. A few
+// words, such as a song in a list, can score high and show nothing.
+func Strength(passage string, score float64) float64 {
+	return score * float64(min(len(passage), fullLength))
+}
+
 // Plain returns the start of a passage, with nothing in bold.
 func Plain(passage string) Excerpt { return cut(passage, window(passage, 0), nil) }
 
@@ -82,7 +89,7 @@ func Find(ctx context.Context, model Scorer, passage string) (Excerpt, error) {
 	}
 	slices.SortStableFunc(words, heaviestFirst)
 	words = slices.DeleteFunc(slices.Clone(words[:min(len(words), maxBold)]), func(w span) bool {
-		return w.weight <= 0 || w.weight < boldShare*words[0].weight
+		return w.weight < boldShare*words[0].weight
 	})
 	slices.SortFunc(words, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	return cut(passage, shown, words), nil
@@ -110,24 +117,34 @@ func weighSentences(ctx context.Context, model Scorer, passage string) ([]span, 
 	return spans, nil
 }
 
-// weighWords returns the words of passage[start:end], each with how much that text scores less without it.
-func weighWords(ctx context.Context, model Scorer, passage string, start, end int) ([]span, error) {
-	if start >= end {
+// weighWords returns the words of passage[start:end] that raise its score.
+//
+// Leaving a word out is not test enough: a sentence without its "is" or "and"
+// also scores less, and one with three boasts barely misses any one of them.
+func weighWords(ctx context.Context, model Scorer, passage string, start, end int) (words []span, _ error) {
+	spans := wordsIn(passage, start, max(start, end))
+	if len(spans) == 0 {
 		return nil, nil
 	}
-	spans := wordsIn(passage, start, end)
-	texts := []string{passage[start:end]}
+	var each, rest []string
 	for _, w := range spans {
-		texts = append(texts, passage[start:w.start]+strings.TrimPrefix(passage[w.end:end], " "))
+		each = append(each, passage[w.start:w.end])
+		rest = append(rest, passage[start:w.start]+strings.TrimPrefix(passage[w.end:end], " "))
 	}
-	scores, err := model.Scores(ctx, texts...)
+	scores, err := model.Scores(ctx, slices.Concat([]string{passage[start:end]}, each, rest)...)
 	if err != nil {
 		return nil, err
 	}
-	for i := range spans {
-		spans[i].weight = LogOdds(scores[0]) - LogOdds(scores[i+1])
+	whole, alone, without := scores[0], scores[1:1+len(spans)], scores[1+len(spans):]
+	ordinary := slices.Sorted(slices.Values(alone))[len(alone)/4]
+	for i, w := range spans {
+		own, missed := LogOdds(alone[i])-LogOdds(ordinary), LogOdds(whole)-LogOdds(without[i])
+		if own > 0 && missed > 0 {
+			w.weight = own + min(own, missed)
+			words = append(words, w)
+		}
 	}
-	return spans, nil
+	return words, nil
 }
 
 // wordsIn finds the words of passage[start:end]. A hyphenated compound is one.

@@ -43,6 +43,40 @@ func TestTheModelChoosesTheSentenceAndTheWords(t *testing.T) {
 	}
 }
 
+// Like a transformer, this model needs a sentence's verb, and is as sure of two boasts as of three.
+type reader struct{}
+
+func (reader) Scores(_ context.Context, texts ...string) (scores []float64, _ error) {
+	for _, text := range texts {
+		logOdds := -6 + 7*math.Tanh(float64(strings.Count(text, "slate")+strings.Count(text, "brick")+strings.Count(text, "oak")))
+		if strings.Contains(text, " is ") {
+			logOdds += 2
+		}
+		scores = append(scores, 1/(1+math.Exp(-logOdds)))
+	}
+	return scores, nil
+}
+
+func TestAWordThatOnlyHoldsTheSentenceTogetherIsNotBold(t *testing.T) {
+	e, err := evidence.Find(t.Context(), reader{}, "The mill is slate, brick and oak.")
+	want := evidence.Excerpt{
+		{Text: "The mill is "}, {Text: "slate", Bold: true}, {Text: ", "}, {Text: "brick", Bold: true}, {Text: " and "}, {Text: "oak", Bold: true}, {Text: "."},
+	}
+	if err != nil || !slices.Equal(e, want) {
+		t.Errorf("got %v, %v", e, err)
+	}
+}
+
+func TestAFewWordsStandForLessThanASentence(t *testing.T) {
+	const sentence = "Each show of the tour earned glowing reviews for its showmanship."
+	if evidence.Strength("Can You Feel It", 0.6) >= evidence.Strength(sentence, 0.5) {
+		t.Error("a song's name beats a sentence")
+	}
+	if evidence.Strength(strings.Repeat(sentence, 9), 0.5) >= evidence.Strength(strings.Repeat(sentence, 2), 0.6) {
+		t.Error("length alone beats a higher score")
+	}
+}
+
 func TestAnExcerptIsAShortPieceOfItsPassage(t *testing.T) {
 	pieces := []string{"Mill ", "slate ", "é", ". ", "水車。", "-", strings.Repeat("x", 150)}
 	for seed := range uint64(300) {
