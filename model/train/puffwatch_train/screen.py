@@ -36,7 +36,7 @@ class Screen(nn.Module):
         self.output = nn.Linear(WIDTH, 1)
 
     def forward(self, rows: Sequence[Tensor]) -> Tensor:
-        pieces, places = pad_sequence(list(rows), batch_first=True).unique(return_inverse=True)
+        pieces, places = torch.unique(pad_sequence(list(rows), batch_first=True), return_inverse=True)
         lengths = torch.tensor([len(row) for row in rows]).unsqueeze(1)
         mask = (torch.arange(places.shape[1]) < lengths).unsqueeze(-1)
         states = nn.functional.embedding(places, self.features(self.embeddings[pieces]).relu()) * mask
