@@ -1,9 +1,6 @@
 package model_test
 
-import (
-	"strings"
-	"testing"
-)
+import "testing"
 
 func BenchmarkOpen(b *testing.B) {
 	for b.Loop() {
@@ -15,7 +12,7 @@ func BenchmarkScore(b *testing.B) {
 	m := open(b, "")
 	for stage, text := range map[string]string{"screen": neutral, "encoder": puffery} {
 		b.Run(stage, func(b *testing.B) {
-			for text := strings.Repeat(text+" ", 4); b.Loop(); {
+			for b.Loop() {
 				score(b, m, text)
 			}
 		})
