@@ -108,7 +108,7 @@ func TestTheListsOfArticlesAndTags(t *testing.T) {
 	w.Edit(t, "Backlog", puffery+" "+morePuffery+"[[Category:Firms]]")
 	w.Edit(t, "Cleaned long ago", "{{peacock}}"+neutral)
 	w.Edit(t, "Rightly tagged", "{{advert}}"+puffery)
-	o := newOperator(t, w, "publish = true\n[wikis.lists.articles]\nmax_rows = 2\n[wikis.lists.stale]\nthreshold = 0.5")
+	o := newOperator(t, w, "publish = true\n[wikis.lists.articles]\nmax_rows = 2")
 	o.run("scan", "--tagged")
 	if printed := o.run("report"); !strings.Contains(printed, "Cleaned long ago") || strings.Contains(printed, "Rightly") {
 		t.Errorf("after a scan:\n%s", printed)
@@ -152,6 +152,32 @@ func TestSuppressedTextLeavesTheReport(t *testing.T) {
 	o.awaitRows(editsPage)
 }
 
+func TestSuppressedTextLeavesTheAPIBetweenReports(t *testing.T) {
+	w, o, d := publishing(t, "")
+	w.Edit(t, "Mill", neutral)
+	rev := w.Edit(t, "Mill", neutral+"\n\n"+puffery)
+	w.Edit(t, "Mill", neutral+" It is an archive.\n\n"+puffery)
+	o.awaitRows(editsPage, "Mill")
+	d.awaitRound()
+	d.stop()
+	w.Suppress(t, rev)
+	o.write("puffwatch.toml", strings.Replace(o.read("puffwatch.toml"), "@every 1s", "@every 1h", 1))
+	d = o.start()
+	d.awaitLog("listening")
+	await(t, "the row to leave", func() bool { return !strings.Contains(d.get("/v1/flags?list=edits"), "Mill") })
+}
+
+func TestAHiddenRevisionWithTheLatestTextIsNotQuoted(t *testing.T) {
+	w, o, _ := publishing(t, "")
+	rev := w.Edit(t, "Acme", puffery)
+	o.awaitRows(articlesPage, "Acme")
+	w.Move(t, "Acme", "Acme Ltd")
+	o.awaitRows(articlesPage, "Acme Ltd")
+	w.HideText(t, rev)
+	diff := fmt.Sprintf("[[Special:Diff/%d|", slices.Max(w.History(t, "Acme Ltd")))
+	await(t, "the row to name the revision that shows", func() bool { return strings.Contains(w.Text(t, articlesPage), diff) })
+}
+
 // follow opens a verdict's link as a browser would, and returns the line that it fills in.
 func follow(t *testing.T, w *testwiki.Wiki, list, verdict string) string {
 	t.Helper()
@@ -191,7 +217,8 @@ func TestVerdicts(t *testing.T) {
 
 	say(w, line) // the flagged edit's author
 	say(stranger, line+" [[User:Patroller]]")
-	expect("from those who may not review")
+	patroller.Edit(t, verdictsPage, w.Text(t, verdictsPage)+" (You may not review.)")
+	expect("from those who may not review, and with a patroller's reply on the line")
 	say(patroller, line)
 	o.awaitRows(articlesPage)
 	expect("from a patroller", "Acme wrong Patroller Acme")
@@ -199,6 +226,7 @@ func TestVerdicts(t *testing.T) {
 		t.Errorf("the summary reads:\n%s", summary)
 	}
 
+	stranger.Edit(t, verdictsPage, w.Text(t, verdictsPage)+" (Agreed.)")
 	whole := w.Text(t, verdictsPage)
 	stranger.Edit(t, verdictsPage, header)
 	patroller.Edit(t, verdictsPage, whole)
