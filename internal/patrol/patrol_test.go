@@ -167,6 +167,18 @@ func TestLists(t *testing.T) {
 	}
 }
 
+// Work that grew with the square of the page would take minutes here.
+func TestAHugeAdditionIsFollowedThroughASplit(t *testing.T) {
+	var sentences []string
+	for i := range 10_000 {
+		sentences = append(sentences, fmt.Sprintf("Room %d is a superb place to stay.", i))
+	}
+	got := listed(t, edits(t, mill, mill+gap+strings.Join(sentences, " "), mill+gap+strings.Join(sentences, gap)))
+	if !strings.Contains(got, "edits 2 Room") {
+		t.Errorf("got %.100q", got)
+	}
+}
+
 func TestFold(t *testing.T) {
 	row := func(page, rev int64, score float64, passage string) patrol.Row {
 		return patrol.Row{PageID: page, Finding: patrol.Finding{List: patrol.Edits, RevID: rev, ParentID: rev - 1, Score: score, Passage: passage}}
