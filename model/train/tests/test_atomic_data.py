@@ -101,6 +101,7 @@ def test_bad_input_names_its_fault(tmp_path, monkeypatch, pytestconfig, content,
 def test_a_phrase_goes_into_the_sentence_as_it_was_written():
     assert insert("Köln's Dom (1880) stands.", ("world", "famous"), 3) == "Köln's world famous Dom (1880) stands."
     assert insert("It stands.", ("truly",), 0) == "truly It stands."
+    assert words(insert('A "wild" tale.', ("truly",), 2)) == words('A "truly wild" tale.')
 
 
 def test_a_promotional_phrase_is_typical_of_promotional_paragraphs():

@@ -109,4 +109,5 @@ def promotional_phrases(examples: Sequence[Insertion], rows: Sequence[Row]) -> l
 def insert(sentence: str, phrase: Words, place: int) -> str:
     """Return the sentence, as it was written, with a phrase after `place` of its words."""
     at = [0, *(word.end() for word in WORD.finditer(sentence))][place]
-    return f"{sentence[:at]} {' '.join(phrase)}{sentence[at:]}" if at else f"{' '.join(phrase)} {sentence}"
+    space = " " if sentence[at : at + 1].isalnum() else ""
+    return f"{sentence[:at]} {' '.join(phrase)}{space}{sentence[at:]}".lstrip()
