@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -52,7 +52,7 @@ def train(recipe: Recipe, corpus: Source, run: Path, weights: Mapping[str, Tenso
         tone, adversary = reader.network.loss(reader.encode([s.text for s in batch]), batch, reversal)
         return {"tone": tone, "adversary": adversary}
 
-    fit(recipe, reader.network, batches, losses, run)
+    fit(recipe, reader.network, batches, losses, run, origin=weights.values() if weights else ())
     return reader
 
 
@@ -62,10 +62,15 @@ def fit(
     batches: Sequence[Batch],
     losses: Callable[[Batch, float], dict[str, Tensor]],
     run: Path,
+    *,
+    origin: Iterable[Tensor] = (),
 ) -> None:
-    """Take a step on each batch, down the sum of the named losses, which are told what share of the run is done."""
+    """Take a step on each batch, down the sum of the named losses, which are told what share of the run is done.
+
+    A checkpoint must have the same batches, word vectors and `origin`: the weights, if any, that the network was given.
+    """
     torch.set_flush_denormal(True)  # the moments of rare words decay into them, and slow a CPU
-    optimizer, data = _optimizer(recipe, network), _digest(batches)
+    optimizer, data = _optimizer(recipe, network), _digest(batches, [*network.buffers(), *origin])
     start = _resume(recipe, network, optimizer, run, data)
     saved, recent = time.monotonic(), []
     network.train()
@@ -107,10 +112,12 @@ def _step(network: nn.Module, optimizer: torch.optim.Optimizer, losses: Tensor, 
     return losses.tolist()
 
 
-def _digest(batches: Sequence[object]) -> str:
+def _digest(batches: Sequence[object], tensors: Sequence[Tensor]) -> str:
     digest = hashlib.sha256()
     for batch in batches:
         digest.update(repr(batch).encode())
+    for tensor in tensors:
+        digest.update(tensor.cpu().numpy().tobytes())
     return digest.hexdigest()
 
 
@@ -124,8 +131,11 @@ def _resume(recipe: Recipe, network: nn.Module, optimizer: torch.optim.Optimizer
     if not (run / CHECKPOINT).exists():
         return 0
     state = _read(run)
-    if Recipe(**state["recipe"]) != recipe or state.get("data", data) != data:
-        raise ValueError(f"{run} holds a run of another recipe or other data: remove it, or name another folder")
+    if Recipe(**state["recipe"]) != recipe or state["data"] != data:
+        raise ValueError(
+            f"{run} holds a run of another recipe, or from other data, word vectors or weights: "
+            "remove it, or name another folder"
+        )
     network.load_state_dict(state["network"])
     optimizer.load_state_dict(state["optimizer"])
     return int(state["step"])

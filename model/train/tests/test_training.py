@@ -1,8 +1,10 @@
 import random
+import shutil
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 from conftest import PLAIN
@@ -10,6 +12,7 @@ from conftest import PLAIN
 from puffwatch_train import training
 from puffwatch_train.recipe import Recipe, read_recipe
 from puffwatch_train.samples import Corpus, Sample, paragraph_corpus, read_paragraphs
+from puffwatch_train.vectors import VECTORS
 
 
 @pytest.fixture
@@ -37,6 +40,20 @@ def test_a_stopped_run_resumes_to_the_same_weights(pretrained, corpus, tmp_path,
         training.train(replace(recipe, seed=1), corpus, tmp_path)
     with pytest.raises(ValueError, match="other data"):
         training.train(recipe, replace(corpus, others=corpus.others[::-1]), tmp_path)
+
+
+def test_a_run_from_other_weights_or_vectors_is_not_taken_for_this_one(vectors, corpus, tmp_path):
+    folder = shutil.copytree(vectors, tmp_path / "vectors")
+    recipe = Recipe("t", "averaged-embeddings", str(folder), epochs=1)
+    first = training.train(recipe, corpus, tmp_path / "first").network.state_dict()
+    second = training.train(recipe, corpus, tmp_path / "second", first).network.state_dict()
+    torch.testing.assert_close(training.train(recipe, corpus, tmp_path / "second", first).network.state_dict(), second)
+    with pytest.raises(ValueError, match="or weights"):
+        training.train(recipe, corpus, tmp_path / "second", second)
+
+    np.save(folder / VECTORS, -np.load(folder / VECTORS))
+    with pytest.raises(ValueError, match="word vectors"):
+        training.train(recipe, corpus, tmp_path / "first")
 
 
 def test_a_regime_without_pairs_is_refused(pretrained, corpus, tmp_path):
