@@ -66,11 +66,6 @@ func (b *Bot) harvestEdits(s *site, e edit, r *store.Result) {
 	}
 }
 
-// A storeError is a failure of the store, and so no fault of the edit at hand.
-type storeError struct{ error }
-
-func (e storeError) Unwrap() error { return e.error }
-
 // review scores an edit, and brings its page's findings up to date with it. It writes nothing.
 func review(ctx context.Context, s *site, judge *tone.Judge, page *store.Page, e edit) (store.Result, error) {
 	result := store.Result{

@@ -96,6 +96,11 @@ func (s *site) blame(ctx context.Context, err error) error {
 	return err
 }
 
+// A storeError is a failure of the store, and so no fault of the work at hand.
+type storeError struct{ error }
+
+func (e storeError) Unwrap() error { return e.error }
+
 // pauses reports whether an error is the wiki's or the store's, and so a reason
 // to wait, and not to count against the work at hand.
 func pauses(err error) bool {

@@ -13,6 +13,7 @@ type Row struct {
 	Finding // the worst, but with the time of the latest
 	PageID  int64
 	Title   string
+	Newest  int64 // the page's newest revision, whose text the row quotes
 
 	// Folded holds every finding of the row, oldest first. Only Edits has more than one.
 	Folded []Finding

@@ -17,17 +17,19 @@ type opener func(*testing.T) *store.Store
 // suite runs every test of the store's behaviour on one kind of database.
 func suite(t *testing.T, open opener) {
 	for name, test := range map[string]func(*testing.T, opener){
-		"ARevisionIsQueuedAndStoredOnce":            testARevisionIsQueuedAndStoredOnce,
-		"AFailingJobWaitsAndIsSetAside":             testAFailingJobWaitsAndIsSetAside,
-		"AVisitDoesNotKeepAnEditFromTheQueue":       testAVisitDoesNotKeepAnEditFromTheQueue,
-		"APageThatChangedMeanwhileIsNotOverwritten": testAPageThatChangedMeanwhileIsNotOverwritten,
-		"ABacklogWaitsBehindLiveEdits":              testABacklogWaitsBehindLiveEdits,
-		"ARevertToAnUnseenParentMarksTheTagEvent":   testARevertToAnUnseenParentMarksTheTagEvent,
-		"TextComparesAsBytes":                       testTextComparesAsBytes,
-		"SetsAndVerdictsOutlivePruningAndABackup":   testSetsAndVerdictsOutlivePruningAndABackup,
-		"OneHolderOfTheLease":                       testOneHolderOfTheLease,
-		"OnlyLiveEditsExpire":                       testOnlyLiveEditsExpire,
-		"GapsShrinkAsTheyAreFilled":                 testGapsShrinkAsTheyAreFilled,
+		"ARevisionIsQueuedAndStoredOnce":                testARevisionIsQueuedAndStoredOnce,
+		"AFailingJobWaitsAndIsSetAside":                 testAFailingJobWaitsAndIsSetAside,
+		"AVisitDoesNotKeepAnEditFromTheQueue":           testAVisitDoesNotKeepAnEditFromTheQueue,
+		"APageThatChangedMeanwhileIsNotOverwritten":     testAPageThatChangedMeanwhileIsNotOverwritten,
+		"ABacklogWaitsBehindLiveEdits":                  testABacklogWaitsBehindLiveEdits,
+		"ARevertToAnUnseenParentMarksTheTagEvent":       testARevertToAnUnseenParentMarksTheTagEvent,
+		"TextComparesAsBytes":                           testTextComparesAsBytes,
+		"SetsAndVerdictsOutlivePruningAndABackup":       testSetsAndVerdictsOutlivePruningAndABackup,
+		"APostedRowIsPurgedWithTheRevisionThatItQuotes": testAPostedRowIsPurgedWithTheRevisionThatItQuotes,
+		"EveryReleasedFormatOpensWhole":                 testEveryReleasedFormatOpensWhole,
+		"OneHolderOfTheLease":                           testOneHolderOfTheLease,
+		"OnlyLiveEditsExpire":                           testOnlyLiveEditsExpire,
+		"GapsShrinkAsTheyAreFilled":                     testGapsShrinkAsTheyAreFilled,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, open) })
 	}

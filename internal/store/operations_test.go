@@ -90,10 +90,10 @@ func testSetsAndVerdictsOutlivePruningAndABackup(t *testing.T, open opener) {
 	}
 
 	expiring := func() int {
-		return len(all(s.Scores(ctx))) + len(must(s.Rows(ctx, "w", patrol.Articles))) + len(must(s.OldestQuotations(ctx, "w", 9)))
+		return len(all(s.Scores(ctx))) + len(must(s.Rows(ctx, "w", patrol.Articles))) + len(must(s.Quotations(ctx, "w", 1)))
 	}
-	if check(s.Prune(ctx, time.Now().Add(-time.Hour))); expiring() != 4 {
-		t.Errorf("%d rows are left of 4 that were stored just now", expiring())
+	if check(s.Prune(ctx, time.Now().Add(-time.Hour))); expiring() != 3 {
+		t.Errorf("%d rows are left of 3 that were stored just now", expiring())
 	}
 	if check(s.Prune(ctx, time.Now().Add(time.Hour))); expiring() != 1 {
 		t.Errorf("%d rows are left, want the one with a verdict", expiring())
@@ -140,5 +140,23 @@ func testGapsShrinkAsTheyAreFilled(t *testing.T, open opener) {
 	added := must(s.Fill(ctx, gap, []store.Job{{Wiki: "w", RevID: 1}, {Wiki: "w", RevID: 2}}))
 	if status := must(s.Status(ctx)); added != 1 || status.Waiting != 2 || status.OpenGaps+status.LostGaps != 0 {
 		t.Errorf("%d added, and the status is %+v", added, status)
+	}
+}
+
+func testAPostedRowIsPurgedWithTheRevisionThatItQuotes(t *testing.T, open opener) {
+	s, ctx := open(t), t.Context()
+	page := must(s.Page(ctx, "w", 1))
+	page.Ref, page.Findings = result(3, "", "").Ref, []patrol.Finding{{List: patrol.Edits, RevID: 2, Added: "As reworded in 3."}}
+	check(s.SavePage(ctx, page))
+	check(s.Posting(ctx, "w", must(s.Rows(ctx, "w", patrol.Edits))))
+	must(s.ApplyVerdicts(ctx, store.VerdictEdit{Wiki: "w", RevID: 9, User: "P", Reviewer: true, Added: patrol.Marks("* right [[t]]")}))
+
+	shown := map[store.Quotation]bool{}
+	for _, q := range must(s.OldestQuotations(ctx, "w", 9)) {
+		shown[q] = q.RevID != 3
+	}
+	check(s.Unquote(ctx, "w", shown))
+	if verdicts := all(s.Verdicts(ctx)); len(verdicts) != 1 || verdicts[0].Passage != "" {
+		t.Errorf("verdicts are %+v", verdicts)
 	}
 }

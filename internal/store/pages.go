@@ -107,9 +107,9 @@ func (s *Store) Wikis(ctx context.Context) ([]string, error) {
 
 // Rows returns one of a wiki's lists in full, most urgent row first.
 func (s *Store) Rows(ctx context.Context, wiki string, list patrol.List) ([]patrol.Row, error) {
-	fields := func(r *patrol.Row) []any { return append(findingFields(&r.Finding), &r.PageID, &r.Title) }
+	fields := func(r *patrol.Row) []any { return append(findingFields(&r.Finding), &r.PageID, &r.Title, &r.Newest) }
 	single, err := collect(each(ctx, s.db, fields, `
-		SELECT `+findingColumns+`, f.page_id, title FROM findings f JOIN pages p ON (p.wiki, p.page_id) = (f.wiki, f.page_id)
+		SELECT `+findingColumns+`, f.page_id, title, p.rev_id FROM findings f JOIN pages p ON (p.wiki, p.page_id) = (f.wiki, f.page_id)
 		WHERE f.wiki = ? AND list = ? ORDER BY f.page_id, ordinal`, wiki, list))
 	if err != nil {
 		return nil, err

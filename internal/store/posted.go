@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/puffwatch/puffwatch/internal/patrol"
@@ -24,10 +25,10 @@ func (s *Store) Posting(ctx context.Context, wiki string, rows []patrol.Row) err
 					authors = append(authors, f.Author)
 				}
 				err = exec(ctx, tx, `
-					REPLACE INTO posted (`+refColumns+`, row_key, list, authors, score, passage, digest, posted_at, checked_ms)
-					VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+					REPLACE INTO posted (`+refColumns+`, row_key, list, authors, score, passage, digest, posted_at, checked_ms, quoted_rev)
+					VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 					wiki, r.PageID, r.Title, r.RevID, r.Time.Unix(), r.Key(), r.List, jsonText(authors), r.Score,
-					r.Evidence(), patrol.Digest(r.Passage), now.Unix(), now.UnixMilli())
+					r.Evidence(), patrol.Digest(r.Passage), now.Unix(), now.UnixMilli(), r.Newest)
 			}
 			if err != nil {
 				return err
@@ -47,17 +48,19 @@ func (s *Store) Quotations(ctx context.Context, wiki string, page int64) ([]Quot
 	return collect(each(ctx, s.db, quotationFields, `
 		SELECT page_id, rev_id FROM findings WHERE wiki = ? AND page_id = ? UNION
 		SELECT page_id, rev_id FROM posted WHERE wiki = ? AND page_id = ? AND passage <> '' UNION
+		SELECT page_id, quoted_rev FROM posted WHERE wiki = ? AND page_id = ? AND passage <> '' UNION
 		SELECT page_id, rev_id FROM edits WHERE wiki = ? AND page_id = ? UNION
-		SELECT page_id, parent_id FROM edits WHERE wiki = ? AND page_id = ?`, wiki, page, wiki, page, wiki, page, wiki, page))
+		SELECT page_id, parent_id FROM edits WHERE wiki = ? AND page_id = ?`, slices.Repeat([]any{wiki, page}, 5)...))
 }
 
 // OldestQuotations returns the revisions of up to limit posted rows and as many
 // atomic edits, by how long ago they were seen on the wiki.
 func (s *Store) OldestQuotations(ctx context.Context, wiki string, limit int) ([]Quotation, error) {
 	return collect(each(ctx, s.db, quotationFields, `
-		WITH p AS (SELECT page_id, rev_id FROM posted WHERE wiki = ? AND passage <> '' ORDER BY checked_ms LIMIT ?),
+		WITH p AS (SELECT page_id, rev_id, quoted_rev FROM posted WHERE wiki = ? AND passage <> '' ORDER BY checked_ms LIMIT ?),
 		e AS (SELECT page_id, rev_id, parent_id FROM edits WHERE wiki = ? AND checked_ms IS NOT NULL ORDER BY checked_ms LIMIT ?)
-		SELECT page_id, rev_id FROM p UNION ALL SELECT page_id, rev_id FROM e UNION ALL SELECT page_id, parent_id FROM e`, wiki, limit, wiki, limit))
+		SELECT page_id, rev_id FROM p UNION SELECT page_id, quoted_rev FROM p UNION ALL
+		SELECT page_id, rev_id FROM e UNION ALL SELECT page_id, parent_id FROM e`, wiki, limit, wiki, limit))
 }
 
 // Unquote records that quoted revisions were checked, and purges the text of
@@ -76,7 +79,7 @@ func (s *Store) Unquote(ctx context.Context, wiki string, shown map[Quotation]bo
 			}
 			if !visible {
 				purged, err = true, cmp.Or(err,
-					exec(ctx, tx, `UPDATE posted SET passage = ''`+where, wiki, q.PageID, q.RevID),
+					exec(ctx, tx, `UPDATE posted SET passage = '' WHERE wiki = ? AND page_id = ? AND ? IN (rev_id, quoted_rev)`, wiki, q.PageID, q.RevID),
 					purgeEdits(ctx, tx, wiki, q.PageID, q.RevID),
 					exec(ctx, tx, `DELETE FROM findings`+where, wiki, q.PageID, q.RevID),
 					exec(ctx, tx, `UPDATE pages SET version = version + 1 WHERE wiki = ? AND page_id = ?`, wiki, q.PageID),

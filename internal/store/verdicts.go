@@ -9,6 +9,7 @@ import (
 
 	"github.com/puffwatch/puffwatch/internal/dataset"
 	"github.com/puffwatch/puffwatch/internal/patrol"
+	"github.com/puffwatch/puffwatch/internal/wikitext"
 )
 
 // A VerdictEdit is one edit of a wiki's verdicts page.
@@ -71,9 +72,10 @@ func addMark(ctx context.Context, tx conn, e VerdictEdit, m patrol.Mark) (counte
 	if len(struck) > 0 {
 		return true, exec(ctx, tx, `UPDATE marks SET struck = FALSE WHERE wiki = ? AND line = ? AND mark_rev = ?`, e.Wiki, line, struck[0])
 	}
+	capital := wikitext.UpperFirst(m.Title) // as most wikis read a link
 	rows, err := collect(each(ctx, tx, postedFields, `
-		SELECT row_key, authors FROM posted WHERE wiki = ? AND (row_key = ? OR title = ? AND posted_at = (
-			SELECT MAX(posted_at) FROM posted WHERE wiki = ? AND title = ?))`, e.Wiki, m.Key, m.Title, e.Wiki, m.Title))
+		SELECT row_key, authors FROM posted WHERE wiki = ? AND (row_key = ? OR title IN (?, ?) AND posted_at = (
+			SELECT MAX(posted_at) FROM posted WHERE wiki = ? AND title IN (?, ?)))`, e.Wiki, m.Key, m.Title, capital, e.Wiki, m.Title, capital))
 	if err != nil {
 		return false, err
 	}

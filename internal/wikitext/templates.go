@@ -16,7 +16,7 @@ type textTemplate struct {
 func (e *expander) template(n node) {
 	name := e.templateName(e.head(n))
 	tag, isTag := e.tags[name]
-	name = upperFirst(name)
+	name = UpperFirst(name)
 	t := e.shown[name]
 	if i := familyEnds.find(name, 0); t == nil && i < len(name) {
 		t = e.shown[name[:i+1]+"*"]

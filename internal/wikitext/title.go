@@ -64,10 +64,11 @@ func (p *Parser) capitalize(name string) string {
 	if p.caseSensitive {
 		return name
 	}
-	return upperFirst(name)
+	return UpperFirst(name)
 }
 
-func upperFirst(s string) string {
+// UpperFirst gives a title its capital, as most wikis do.
+func UpperFirst(s string) string {
 	r, size := utf8.DecodeRuneInString(s)
 	if upper := unicode.ToUpper(r); upper != r {
 		return string(upper) + s[size:]

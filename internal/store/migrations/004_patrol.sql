@@ -62,6 +62,7 @@ CREATE TABLE IF NOT EXISTS posted (
     score      DOUBLE       NOT NULL,
     passage    MEDIUMTEXT   NOT NULL, -- emptied once the wiki no longer shows it
     digest     VARCHAR(16)  NOT NULL, -- of the passage
+    quoted_rev BIGINT       NOT NULL, -- the revision that the passage is from, which may be later than rev_id
     posted_at  BIGINT       NOT NULL, -- most recently
     checked_ms BIGINT       NOT NULL, -- when its revision was last seen on the wiki
     PRIMARY KEY (wiki, row_key)

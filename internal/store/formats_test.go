@@ -1,0 +1,67 @@
+package store_test
+
+import (
+	"compress/gzip"
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/puffwatch/puffwatch/internal/patrol"
+	"github.com/puffwatch/puffwatch/internal/store"
+)
+
+// contents returns what users get out of a store, as JSON.
+func contents(t *testing.T, s *store.Store) []byte {
+	ctx := t.Context()
+	var rows []string
+	for _, list := range patrol.Lists {
+		for _, r := range must(s.Rows(ctx, "w", list)) {
+			rows = append(rows, r.Key()+" "+r.Evidence())
+		}
+	}
+	return must(json.MarshalIndent(map[string]any{
+		"cursor": must(s.Cursor(ctx, "s")), "queue": must(s.Fresh(ctx, "w", 9)), "scores": all(s.Scores(ctx)), "rows": rows,
+		"tags": all(s.TagEvents(ctx)), "verdicts": all(s.Verdicts(ctx)), "judgements": must(s.Judgements(ctx)),
+		"sets": all(s.Samples(ctx, store.SetFilter{})), "passages": all(s.PassageChanges(ctx, store.SetFilter{})),
+		"edits": all(s.Edits(ctx)),
+	}, "", " "))
+}
+
+// testdata holds a store as each released format wrote it, named by its last
+// migration, and what it held. Add a pair for a new format; never rewrite one.
+func testEveryReleasedFormatOpensWhole(t *testing.T, open opener) {
+	fixtures := must(filepath.Glob("testdata/format-*.db.gz"))
+	if len(fixtures) == 0 {
+		t.Fatal("no fixture")
+	}
+	for _, fixture := range fixtures {
+		packed := must(os.Open(fixture))
+		defer packed.Close()
+		file := filepath.Join(t.TempDir(), "puffwatch.db")
+		check(os.WriteFile(file, must(io.ReadAll(must(gzip.NewReader(packed)))), 0o600))
+		s := open(t)
+		check(s.Restore(t.Context(), file)) // which opens and upgrades a copy, as any command would
+
+		var want, got any
+		check(json.Unmarshal(must(os.ReadFile(strings.TrimSuffix(fixture, ".db.gz")+".json")), &want))
+		check(json.Unmarshal(contents(t, s), &got))
+		if diff := cmp.Diff(want, got, cmp.FilterPath(newField, cmp.Ignore())); diff != "" {
+			t.Errorf("%s:\n%s", fixture, diff)
+		}
+	}
+}
+
+// newField reports whether a path is to a field that the fixture's release did not have.
+func newField(p cmp.Path) bool {
+	field, ok := p.Last().(cmp.MapIndex)
+	if !ok {
+		return false
+	}
+	old, _ := field.Values()
+	return !old.IsValid()
+}
