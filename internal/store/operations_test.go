@@ -149,7 +149,7 @@ func testAPostedRowIsPurgedWithTheRevisionThatItQuotes(t *testing.T, open opener
 	page.Ref, page.Findings = result(3, "", "").Ref, []patrol.Finding{{List: patrol.Edits, RevID: 2, Added: "As reworded in 3."}}
 	check(s.SavePage(ctx, page))
 	check(s.Posting(ctx, "w", must(s.Rows(ctx, "w", patrol.Edits))))
-	must(s.ApplyVerdicts(ctx, store.VerdictEdit{Wiki: "w", RevID: 9, User: "P", Reviewer: true, Added: patrol.Marks("* right [[t]]")}))
+	must(s.ApplyVerdicts(ctx, store.VerdictEdit{Wiki: "w", RevID: 9, User: "P", Reviewer: true, MarkChanges: patrol.CompareMarks("", "* right [[t]]")}))
 
 	shown := map[store.Quotation]bool{}
 	for _, q := range must(s.OldestQuotations(ctx, "w", 9)) {
