@@ -139,4 +139,4 @@ def test_a_better_ranking_is_promoted_unless_it_raises_false_alarms_or_rests_on_
     assert objection(old, truth, threshold=0) == "it is worse in passage false alarms"
     assert objection(truth, old) == "it is worse in passage ROC-AUC, mean ROC-AUC"
     one_page = np.where(np.arange(80) % 40 < 20, 1 - truth, truth)
-    assert objection(one_page, truth, pages=[0] * 20 + [*range(1, 21)]) == "it is not better by more than chance"
+    assert objection(one_page, truth, pages=[0] * 20 + [*range(1, 21)]) == "its gain in ROC-AUC could be chance"

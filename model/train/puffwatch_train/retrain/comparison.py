@@ -94,7 +94,7 @@ def compare(
     changes = [*(change for changes in by_kind for change in changes), overall]
     if worse := [change.name for change in changes if change.interval()[1] < 0]:
         return changes, f"it is worse in {', '.join(worse)}"
-    return changes, None if overall.interval()[0] > 0 else "it is not better by more than chance"
+    return changes, None if overall.interval()[0] > 0 else "its gain in ROC-AUC could be chance"
 
 
 def _changes(
