@@ -17,7 +17,6 @@ class Article:
     score: float
     texts: list[str]  # what the model read of its passages
     scores: list[float]  # of its passages
-    tags: tuple[str, ...] = ()
 
     @property
     def lengths(self) -> list[int]:
@@ -27,12 +26,12 @@ class Article:
 
 def score_rows(binary: Path, bundle: Path, rows: Sequence[Row]) -> list[Row]:
     """Return what `puffwatch score` makes of rows of {id, text, form}."""
-    return _run(binary, ["score", "--model", str(bundle)], rows)
+    return _run(binary, ["score", "--model", str(bundle), "--language", _language(bundle)], rows)
 
 
-def text_rows(binary: Path, rows: Sequence[Row]) -> list[Row]:
+def text_rows(binary: Path, rows: Sequence[Row], language: str = "en") -> list[Row]:
     """Return what `puffwatch text` makes of rows of {id, text, form}."""
-    return _run(binary, ["text"], rows)
+    return _run(binary, ["text", "--language", language], rows)
 
 
 def plain_rows(texts: Sequence[str]) -> list[Row]:
@@ -63,13 +62,18 @@ def read_articles(data: Path, splits: Sequence[str]) -> list[Row]:
 
 def score_articles(binary: Path, bundle: Path, rows: Sequence[Row]) -> list[Article]:
     """Score rows of {id, text, form, role}."""
-    articles = []
-    for row, read, scored in zip(rows, text_rows(binary, rows), score_rows(binary, bundle, rows), strict=True):
+    articles, parsed = [], text_rows(binary, rows, _language(bundle))
+    for row, read, scored in zip(rows, parsed, score_rows(binary, bundle, rows), strict=True):
         voice = {p["text"]: p["voice"] for p in read["passages"] if p["voice"]}
         texts = [voice.get(p["text"], p["text"]) for p in scored["passages"]]  # a document is read whole
         scores = [p["score"] for p in scored["passages"]]
-        articles.append(Article(row["role"], scored["score"], texts, scores, tuple(row.get("tags", ()))))
+        articles.append(Article(row["role"], scored["score"], texts, scores))
     return articles
+
+
+def _language(bundle: Path) -> str:
+    """Return a bundle's first language, whose quotation marks decide what it reads."""
+    return str(json.loads((bundle / "manifest.json").read_bytes())["languages"][0])
 
 
 def _run(binary: Path, command: Sequence[str], rows: Sequence[Row]) -> list[Row]:
