@@ -10,8 +10,9 @@ PUFFWATCH ?= ../../bin/puffwatch
 bin    := .venv/bin
 tool   := $(bin)/python -m puffwatch_train
 corpus  = --data "$(or $(DATA),$(error set DATA to the corpus: a folder with tone/ and articles/))"
+sets    = --sets "$(or $(SETS),$(error set SETS to a file from puffwatch export sets))"
 
-.PHONY: env test lint train default measure paper atomic lock
+.PHONY: env test lint train default measure harvest paper atomic lock
 
 env: .venv/installed
 
@@ -46,12 +47,19 @@ default: env
 measure: env
 	$(tool) measure "$(BUNDLE)" $(corpus) --puffwatch "$(PUFFWATCH)" --split $(SPLIT) --record
 
-# SETS is what `puffwatch export sets` wrote, and VECTORS a GloVe or fastText file or a spaCy pipeline.
+# Makes a bundle from SETS, which `puffwatch export sets` wrote. LANGUAGES are their codes, with commas.
+harvest: RECIPE = recipes/multilingual.toml
+harvest: languages = $(or $(LANGUAGES),$(error set LANGUAGES to the codes of the sets' languages))
+harvest: env
+	$(tool) train-document "$(RECIPE)" "$(RUN)" $(sets)
+	$(tool) bundle-document "$(RUN)" "$(BUNDLE)" $(sets) --language "$(languages)" --puffwatch "$(PUFFWATCH)"
+
+# VECTORS a GloVe or fastText file or a spaCy pipeline.
 ENCODERS ?= bag-of-words averaged-embeddings han sentence-lstm longformer
 paper: env
 	$(if $(VECTORS),$(tool) vectors "$(VECTORS)" ../../build/vectors)
 	$(tool) paper ../../build/paper $(ENCODERS:%=recipes/paper/%.toml) \
-		--sets "$(or $(SETS),$(error set SETS to a file from puffwatch export sets))" \
+		$(sets) \
 		$(if $(VALID_NEG_PRE),--valid-neg-pre "$(VALID_NEG_PRE)") $(if $(HYPERPARTISAN),--hyperpartisan "$(HYPERPARTISAN)")
 
 # EDITS is what `puffwatch export edits` wrote. FLAGS are further flags of the atomic command.

@@ -19,7 +19,7 @@ from .bundle import build_bundle, read_manifest, write_manifest
 from .evaluation import measure
 from .paper.corpus import corpus_sets
 from .paper.serving import build_document_bundle
-from .paper.sets import read_sets
+from .paper.sets import SetCorpus, read_sets
 from .paper.tables import write_tables
 from .probe import topic_probe
 from .recipe import read_recipe
@@ -77,9 +77,15 @@ def _paper(args: argparse.Namespace) -> None:
     write_tables(recipes, args.sets, args.valid_neg_pre, args.hyperpartisan, args.seeds, args.out)
 
 
+def _train_document(args: argparse.Namespace) -> None:
+    """Train a network on sample sets, in any language that its encoder reads. Run it again to go on after a stop."""
+    training.train(read_recipe(args.recipe), SetCorpus(read_sets(args.sets)), args.run)
+
+
 def _bundle_document(args: argparse.Namespace) -> None:
-    """Export a run of the paper's experiments as a bundle that reads documents whole."""
-    build_document_bundle(training.load(args.run), read_sets(args.sets), args.puffwatch, args.bundle)
+    """Export a run on sample sets as a bundle that reads documents whole."""
+    languages = args.language.replace(",", " ").split()
+    build_document_bundle(training.load(args.run), read_sets(args.sets), args.puffwatch, args.bundle, languages)
 
 
 def _retrain(args: argparse.Namespace) -> None:
@@ -145,7 +151,9 @@ def _parser() -> argparse.ArgumentParser:
     sub.add_argument("--valid-neg-pre", type=Path, help="what `puffwatch export sets --valid-neg-pre` wrote")
     sub.add_argument("--hyperpartisan", type=Path, help="SemEval-2019 task 4, as rows of {text, label, split}")
     sub.add_argument("--seeds", type=int, default=3, help="for each encoder but a transformer")
-    command("bundle-document", _bundle_document, "run", "bundle", "--sets", "--puffwatch")
+    command("train-document", _train_document, "recipe", "run", "--sets")
+    sub = command("bundle-document", _bundle_document, "run", "bundle", "--sets", "--puffwatch")
+    sub.add_argument("--language", default="en", help="the codes, with commas, of the sets' languages")
     sub = command("retrain", _retrain, "--puffwatch")
     sub.add_argument("--config", type=Path, help="the daemon's config file")
     sub.add_argument("--data-dir", type=Path, help="the store's folder, if not the config file's")

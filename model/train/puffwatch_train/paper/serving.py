@@ -11,10 +11,13 @@ from ..thresholds import fit_thresholds
 from .sets import Versions, paired_trial
 
 
-def build_document_bundle(reader: Reader, sets: Sequence[Versions], binary: Path, folder: Path) -> None:
+def build_document_bundle(
+    reader: Reader, sets: Sequence[Versions], binary: Path, folder: Path, languages: Sequence[str] = ("en",)
+) -> None:
     """Write a bundle that reads a document whole, with its calibration and thresholds from the validation sets."""
     trial = paired_trial(sets, "validation")
     write_bundle(reader, folder, unit="document")
+    write_manifest(folder, read_manifest(folder) | {"languages": list(languages)})
     calibrate(reader, binary, folder, trial.texts, trial.labels)
     manifest = read_manifest(folder)
     if manifest["encoder"]["calibration"]["slope"] <= 0:
