@@ -26,7 +26,8 @@ class LanguageModel(nn.Module):
         states = self.lstm(self.words([(START, *sentence) for sentence in sentences]))[0]
         ids = self.targets.encode([(*sentence, END) for sentence in sentences], states.device)
         present = ids > 0
-        return states.new_zeros(ids.shape).masked_scatter(present, self.output(states[present], ids[present])[0]).sum(1)
+        logs: Tensor = self.output(states[present], ids[present])[0]
+        return logs.new_zeros(ids.shape).masked_scatter(present, logs).sum(1)
 
     def loss(self, batch: Sequence[Insertion]) -> Tensor:
         """Return the cross-entropy, per word, of the sentences with their phrases."""

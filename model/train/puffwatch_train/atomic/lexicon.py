@@ -30,7 +30,7 @@ class Lexicon:
         """Return the words of a fastText file, or the like, which is converted into a folder."""
         convert_vectors(source, folder, WORDS)
         ids = Tokenizer.from_file(str(folder / "tokenizer.json")).get_vocab()
-        return cls(sorted(ids, key=ids.get), torch.from_numpy(load_vectors(str(folder))))
+        return cls(sorted(ids, key=lambda word: ids[word]), torch.from_numpy(load_vectors(str(folder))))
 
     @classmethod
     def of_examples(cls, examples: Iterable[Insertion]) -> "Lexicon":
