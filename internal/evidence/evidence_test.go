@@ -81,10 +81,11 @@ func TestAnExcerptIsAShortPieceOfItsPassage(t *testing.T) {
 	pieces := []string{"Mill ", "slate ", "é", ". ", "水車。", "-", strings.Repeat("x", 150)}
 	for seed := range uint64(300) {
 		r := rand.New(rand.NewPCG(seed, 0))
-		passage := "A"
+		chosen := []string{"A"}
 		for range r.IntN(60) {
-			passage += pieces[r.IntN(len(pieces))]
+			chosen = append(chosen, pieces[r.IntN(len(pieces))])
 		}
+		passage := strings.Join(chosen, "")
 		e, err := evidence.Find(t.Context(), dislikes{"slate"}, passage)
 		text := e.String()
 		if err != nil || text == "" || !utf8.ValidString(text) || utf8.RuneCountInString(text) > evidence.MaxLength || !strings.Contains(passage, strings.Trim(text, "…")) {

@@ -37,7 +37,7 @@ func Start(t testing.TB) *Server {
 	t.Helper()
 	account, err := user.Current()
 	must(t, err)
-	dir, err := os.MkdirTemp("", "mariadb") // short, since it holds a socket
+	dir, err := os.MkdirTemp("", "mariadb") //nolint:usetesting // t.TempDir is too long a path for a socket
 	must(t, err)
 	t.Cleanup(func() { os.RemoveAll(dir) })
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
