@@ -6,14 +6,13 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 FLAVOUR := $(patsubst 1,cuda,$(filter-out 0,$(GPU)))
 RUNTIME := lib/$(or $(FLAVOUR),puffwatch)/libonnxruntime.so
 SPARK   := deploy/spark/.venv
-DIST     = puffwatch-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
+DIST     = puffwatch-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)$(FLAVOUR:%=-%)
 
 ifneq ($(FLAVOUR),)
 export PUFFWATCH_ONNXRUNTIME := $(abspath $(RUNTIME))
-DIST = $(DIST)-$(FLAVOUR)
 endif
 
-.PHONY: build runtime demo run test lint fuzz bench soak install dist retrain train-env spark-env clean
+.PHONY: build runtime demo run test test-go test-python lint lint-go lint-python fuzz bench soak install dist retrain train-env spark-env clean
 .DELETE_ON_ERROR:
 
 build: $(RUNTIME)
@@ -46,14 +45,22 @@ demo: build
 run: build
 	bin/puffwatch run $(if $(CONTACT),--contact '$(CONTACT)') $(if $(CONFIG),--config '$(CONFIG)')
 
-# The runner prints each skipped test with its reason.
-test: $(RUNTIME)
-	go tool gotestsum --format pkgname -- -timeout 12m ./...
+test: test-go test-python
+
+# The runner prints each skipped test with its reason. Many tests wait on a daemon, so more run at once than there are cores.
+test-go: $(RUNTIME)
+	go tool gotestsum --format pkgname -- -timeout 12m -parallel 4 ./...
+
+test-python: build
 	@if [ -d model/train/.venv ]; then $(MAKE) -C model/train test; \
 	else echo "skipped the tests of model/train: run make train-env"; fi
 
-lint: train-env spark-env
+lint: lint-go lint-python
+
+lint-go:
 	golangci-lint run
+
+lint-python: train-env spark-env
 	$(MAKE) -C model/train lint
 	model/train/.venv/bin/mypy --strict --python-executable $(SPARK)/bin/python deploy/spark/mine.py
 

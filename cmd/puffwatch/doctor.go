@@ -142,6 +142,7 @@ func (d *doctor) checkModel(ctx context.Context) (finding, error) {
 		return "", err
 	}
 	defer m.Close()
+	d.covers = m.Covers
 	if err := m.Fallback(); err != nil {
 		return "", fmt.Errorf("fell back to the CPU: %w", err)
 	}
