@@ -15,7 +15,7 @@ def export_graphs(reader: Reader, folder: Path, *, int8: bool = False) -> dict[s
     """Write the encoder and the tone head, and return the files of each provider's graph.
 
     The weights go in a file of their own, for graphs to share: protocol buffers merge when
-    they are concatenated. A BERT in int8 gets fused graphs for the CPU and for CUDA.
+    they are concatenated. A BERT in int8 gets fused graphs for the CPU, CUDA and WebGPU.
     """
     bert = dict(reader.network.named_modules()).get(BERT)
     if int8 and bert is not None and fusible(bert.config, reader.recipe.window):

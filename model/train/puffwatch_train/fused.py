@@ -73,7 +73,8 @@ class _Bert(Graph, ABC):
     def add_and_normalize(self, x: str, skipped: str, *norm: str, epsilon: float) -> str: ...
 
     @abstractmethod
-    def lengths(self) -> str: ...
+    def padding(self) -> list[str]:
+        """Return the inputs that tell attention of padding, from its `key_padding_mask` on."""
 
 
 class _Integer(_Bert):
@@ -90,8 +91,8 @@ class _Integer(_Bert):
         # On a CPU, SkipLayerNormalization is many times slower than its parts. An Add would be fused into it.
         return self.op("LayerNormalization", self.op("Sum", x, skipped), *norm, epsilon=epsilon)
 
-    def lengths(self) -> str:
-        return ""  # attention is twice as fast with no mask
+    def padding(self) -> list[str]:
+        return [""]  # attention is twice as fast with no mask
 
 
 class _Half(_Bert):
@@ -106,8 +107,18 @@ class _Half(_Bert):
     def add_and_normalize(self, x: str, skipped: str, *norm: str, epsilon: float) -> str:
         return self.op("SkipLayerNormalization", x, skipped, *norm, epsilon=epsilon, domain=CONTRIB)
 
-    def lengths(self) -> str:
-        return self.over_tokens("ReduceSum", self.op("Cast", "attention_mask", to=TensorProto.INT32))
+    def padding(self) -> list[str]:
+        return [self.over_tokens("ReduceSum", self.op("Cast", "attention_mask", to=TensorProto.INT32))]
+
+
+class _Biased(_Half):
+    """Hides padding by a bias, since WebGPU's attention takes no mask."""
+
+    def padding(self) -> list[str]:
+        queries = self.op("Unsqueeze", self.mask(), self.constant([1]))
+        pairs = self.op("Mul", queries, self.op("Transpose", queries, perm=[0, 1, 3, 2]))
+        bias = self.op("Mul", self.op("Sub", pairs, self.constant(np.float32(1))), self.constant(np.float32(1e4)))
+        return ["", self.tensor(bias)]
 
 
 def fusible(config: Any, window: int) -> bool:
@@ -119,14 +130,15 @@ def fusible(config: Any, window: int) -> bool:
 
 def bert_graphs(config: Any, width: int) -> dict[str, onnx.ModelProto]:
     """Return, by provider, the graph of a network with this Hugging Face config and width of encoding."""
-    return {"cpu": _network(_Integer(), config, width), "cuda": _network(_Half(), config, width)}
+    kinds = {"cpu": _Integer(), "cuda": _Half(), "webgpu": _Biased()}
+    return {provider: _network(g, config, width) for provider, g in kinds.items()}
 
 
 def _network(g: _Bert, config: Any, width: int) -> onnx.ModelProto:
     states = g.op("Cast", _embeddings(g, config), to=g.precision)
-    lengths = g.lengths()
+    padding = g.padding()
     for i in range(config.num_hidden_layers):
-        states = _layer(g, config, f"{BERT}.encoder.layer.{i}", states, lengths)
+        states = _layer(g, config, f"{BERT}.encoder.layer.{i}", states, padding)
 
     def dense(x: str, layer: str) -> str:
         return g.op("Gemm", x, f"{layer}.weight", f"{layer}.bias")
@@ -151,12 +163,12 @@ def _embeddings(g: Graph, config: Any) -> str:
     return g.op("LayerNormalization", total, f"{norm}.weight", f"{norm}.bias", epsilon=config.layer_norm_eps)
 
 
-def _layer(g: _Bert, config: Any, layer: str, states: str, lengths: str) -> str:
+def _layer(g: _Bert, config: Any, layer: str, states: str, padding: list[str]) -> str:
     def output(x: str, skipped: str, block: str) -> str:
         norm = (g.tensor(f"{block}.LayerNorm.{part}") for part in ("weight", "bias"))
         return g.add_and_normalize(g.linear(x, f"{block}.dense"), skipped, *norm, epsilon=config.layer_norm_eps)
 
     qkv = (g.linear(states, f"{layer}.attention.self.{part}") for part in ("query", "key", "value"))
-    attended = g.op("MultiHeadAttention", *qkv, "", lengths, num_heads=config.num_attention_heads, domain=CONTRIB)
+    attended = g.op("MultiHeadAttention", *qkv, "", *padding, num_heads=config.num_attention_heads, domain=CONTRIB)
     states = output(attended, states, f"{layer}.attention.output")
     return output(g.op("Gelu", g.linear(states, f"{layer}.intermediate.dense")), states, f"{layer}.output")

@@ -51,7 +51,8 @@ def test_training_and_the_gpu_graph_start_from_the_same_weights(bert):
     restored = network(IDS, MASK).detach().numpy()
     assert recipe == reader.recipe
     assert restored == pytest.approx(want, abs=0.1)
-    assert logits(graph(folder, "cuda")) == pytest.approx(restored, abs=0.02)
+    for provider in ("cuda", "webgpu"):
+        assert logits(graph(folder, provider)) == pytest.approx(restored, abs=0.02)
     assert abs(want[0] - want[1]) > 0.3
 
 
