@@ -115,6 +115,9 @@ func (c *Client) networkError(ctx context.Context, err error) error {
 	if e, ok := errors.AsType[*url.Error](err); ok {
 		err = e.Err // without the long query string
 	}
+	if errors.Is(err, context.DeadlineExceeded) { // which net/http words in two ways, by a race
+		err = errors.New("no answer in time")
+	}
 	if text := c.auth.redact(err.Error()); text != err.Error() {
 		err = errors.New(text) // net/http quotes a malformed response
 	}

@@ -82,7 +82,7 @@ func TestFailures(t *testing.T) {
 		"404":               {reply(404, "<html>"), once, true, "api.php"},
 		"414":               {reply(414, ""), once, false, "HTTP 414"},
 		"redirect":          {reply(301, "", "Location", "https://wiki.invalid/api.php?a=b"), once, true, "redirects to https://wiki.invalid/api.php:"},
-		"silence":           {func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }, []float64{0, 65, 130}, true, "Timeout"},
+		"silence":           {func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }, []float64{0, 65, 130}, true, "no answer in time"},
 	} {
 		timeless(t, name, func(t *testing.T) {
 			c := fake(t, wiki.Options{}, tt.answer)
