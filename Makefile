@@ -48,8 +48,9 @@ run: build
 test: test-go test-python
 
 # The runner prints each skipped test with its reason. Many tests wait on a daemon, so more run at once than there are cores.
+# Vetting is left to make lint.
 test-go: $(RUNTIME)
-	go tool gotestsum --format pkgname -- -timeout 12m -parallel 4 ./...
+	go tool gotestsum --format pkgname -- -timeout 12m -parallel 4 -vet=off ./...
 
 test-python: build
 	@if [ -d model/train/.venv ]; then $(MAKE) -C model/train test; \
