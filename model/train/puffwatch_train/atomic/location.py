@@ -70,13 +70,16 @@ class Locator(nn.Module):
         self.dropout = nn.Dropout(recipe.dropout)
         # Equation 2 weighs the outer product of p and h. That is (Wp)·h, which needs no such product.
         self.weights = nn.Linear(recipe.width, recipe.width)
+        # Editors at large append clauses, and those who mend neutrality change modifiers: a leaning for each source.
+        self.leaning = nn.Parameter(torch.zeros(2, recipe.width))
         self.bias = nn.Parameter(torch.tensor(-3.0))  # few places are right
 
     def forward(self, batch: Sequence[Insertion]) -> Tensor:
         """Return the logits of sentences of one length. A place has the state of the word before it."""
         states = self._encode([(START, *e.base) for e in batch])
         phrases = self._encode([e.phrase for e in batch])[range(len(batch)), [len(e.phrase) - 1 for e in batch]]
-        logits: Tensor = torch.einsum("bpw,bw->bp", states, self.weights(phrases)) + self.bias
+        sought = self.weights(phrases) + self.leaning[[int(bool(e.page)) for e in batch]]
+        logits: Tensor = torch.einsum("bpw,bw->bp", states, sought) + self.bias
         return logits
 
     def loss(self, batch: Sequence[Insertion]) -> Tensor:

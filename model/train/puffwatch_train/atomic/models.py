@@ -23,6 +23,7 @@ T = TypeVar("T")
 Network = TypeVar("Network", Locator, LanguageModel, PhraseWriter)
 
 PREDICTION_BATCH = 64
+MINED_REPEATS = 4
 
 
 class Models:
@@ -35,28 +36,35 @@ class Models:
 
     @cached_property
     def locator(self) -> Locator:
-        """The discriminative model."""
-        return self._train(f"location-{self.recipe.encoder}", self.recipe, lambda r: Locator(r, self.lexicon))
+        """The discriminative model. It reads mined edits more than once where the pairs far outnumber them."""
+        mined = [e for e in self.examples if e.page]
+        repeats = min(MINED_REPEATS, (len(self.examples) - len(mined)) // max(1, len(mined)))
+        examples = [*self.examples, *mined * (repeats - 1)]
+        name = f"location-{self.recipe.encoder}"
+        return self._train(name, self.recipe, examples, lambda r: Locator(r, self.lexicon))
 
     @cached_property
     def language_model(self) -> LanguageModel:
         """The baseline, which is the same under any encoder."""
         recipe = replace(self.recipe, encoder="lstm")
-        return self._train("language-model", recipe, lambda r: LanguageModel(r, self.lexicon, self.seen))
+        return self._train("language-model", recipe, self.examples, lambda r: LanguageModel(r, self.lexicon, self.seen))
 
     @cached_property
     def writer(self) -> PhraseWriter:
         """The encoder-decoder, which is the same under any encoder."""
         recipe = replace(self.recipe, encoder="gru")
-        return self._train("phrases", recipe, lambda r: PhraseWriter(r, self.lexicon, learn_pieces(self.examples)))
+        pieces = learn_pieces(self.examples)
+        return self._train("phrases", recipe, self.examples, lambda r: PhraseWriter(r, self.lexicon, pieces))
 
-    def _train(self, name: str, recipe: Recipe, build: Callable[[Recipe], Network]) -> Network:
+    def _train(
+        self, name: str, recipe: Recipe, examples: Sequence[Insertion], build: Callable[[Recipe], Network]
+    ) -> Network:
         torch.manual_seed(recipe.seed)
         network = build(recipe).to(DEVICE)
         batches = []
         for epoch in range(recipe.epochs):
             rng = random.Random(f"{recipe.seed}/{epoch}")
-            ordered = _batches(rng.sample(self.examples, len(self.examples)), recipe.batch_sets)
+            ordered = _batches(rng.sample(examples, len(examples)), recipe.batch_sets)
             batches += rng.sample(ordered, len(ordered))
         named = replace(recipe, name=name)
         training.fit(named, network, batches, lambda batch, _: {name: network.loss(batch)}, self.out / "runs" / name)
