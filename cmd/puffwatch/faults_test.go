@@ -77,7 +77,9 @@ func TestFaultsOfTheWikiAndTheHost(t *testing.T) {
 	o.after(d, "a read-only wiki", func(t *testing.T) {
 		events := o.wiki.Stream.Withhold(func() { o.save("Acme", puffery) })
 		o.wiki.Configure(t, `$wgReadOnly = 'Switching data centres.';`)
-		o.wiki.Stream.Inject(events[0])
+		for _, event := range events { // the bot's own edits may be among them
+			o.wiki.Stream.Inject(event)
+		}
 		o.awaitScores(o.revs...)
 		d.awaitLog("readonly")
 		o.wiki.Configure(t, `$wgReadOnly = null;`)
