@@ -77,15 +77,14 @@ func (b *Bot) recheckSamples(ctx context.Context, s *site, pages ...store.Follow
 		}
 		all = append(all, sampled[i]...)
 	}
-	revs, err := s.client.Metadata(ctx, all)
+	shown, err := s.shown(ctx, all)
 	if err != nil {
 		return err
 	}
 	for i, f := range pages {
 		visible := map[int64]bool{}
 		for _, id := range sampled[i] {
-			rev, ok := revs[id]
-			visible[id] = ok && !rev.Hidden
+			visible[id] = shown[id]
 		}
 		withdrawn, err := b.store.Checked(ctx, f, visible)
 		if err != nil {

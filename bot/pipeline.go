@@ -18,7 +18,7 @@ type edit struct {
 	ref   store.Ref
 	draft bool // outside the article namespace
 	text  string
-	rev   history.Revision
+	rev   history.Revision // its Digest is the text's SHA-1
 
 	// These are zero for a visit, which takes a page as it stands.
 	past       patrol.Past
@@ -70,7 +70,7 @@ func (b *Bot) harvestEdits(s *site, e edit, r *store.Result) {
 func review(ctx context.Context, s *site, judge *tone.Judge, page *store.Page, e edit) (store.Result, error) {
 	result := store.Result{
 		Score:      store.Score{Ref: e.ref},
-		SHA1:       history.SHA1(e.text),
+		SHA1:       e.rev.Digest,
 		ParentSHA1: e.parent.Digest,
 		Events:     e.events,
 		Visited:    e.past == nil,

@@ -86,6 +86,7 @@ func (b *Bot) replayPage(ctx context.Context, s *site, h *mine.History, whole bo
 	var previous edit
 	past := replayPast{parser: parser, creator: h.Revisions[0].User}
 	err = h.Texts(ctx, func(rev history.Revision, text string) error {
+		rev.Digest = history.SHA1(text) // in place of the miner's, which holds only within this run
 		e := edit{ref: h.Ref(rev), text: text, rev: rev, events: events[rev.ID], past: past}
 		if previous.rev.ID == rev.ParentID && !page.Outdates(e.ref) {
 			e.parent, e.parentText = previous.rev, previous.text
@@ -95,7 +96,6 @@ func (b *Bot) replayPage(ctx context.Context, s *site, h *mine.History, whole bo
 			return fmt.Errorf("revision %d: %w", rev.ID, err)
 		}
 		results, previous = append(results, result), e
-		previous.rev.Digest = result.SHA1
 		past.recent = append(past.recent[max(0, len(past.recent)+1-history.RevertRadius):], pastText{rev.User, text})
 		return nil
 	})

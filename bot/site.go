@@ -84,6 +84,16 @@ func (s *site) fetch(ctx context.Context, ids ...int64) (map[int64]wiki.Revision
 	return revs, s.blame(ctx, err)
 }
 
+// shown returns the revisions, of those given, that the wiki has neither deleted nor hidden.
+func (s *site) shown(ctx context.Context, ids []int64) (map[int64]bool, error) {
+	revs, err := s.client.Metadata(ctx, ids)
+	shown := make(map[int64]bool, len(revs))
+	for id, rev := range revs {
+		shown[id] = !rev.Hidden
+	}
+	return shown, err
+}
+
 // blame marks a request's error as errOutage if it was the wiki's fault and not
 // the request's: if the wiki now fails the simplest request too.
 func (s *site) blame(ctx context.Context, err error) error {

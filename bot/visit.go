@@ -3,8 +3,6 @@ package bot
 import (
 	"context"
 	"errors"
-	"maps"
-	"slices"
 
 	"github.com/puffwatch/puffwatch/internal/store"
 	"github.com/puffwatch/puffwatch/wiki"
@@ -146,17 +144,17 @@ func (b *Bot) purge(ctx context.Context, s *site, quoted []store.Quotation) (pur
 	for i, q := range quoted {
 		ids[i] = q.RevID
 	}
-	revs, err := s.client.Metadata(ctx, ids)
+	shown, err := s.shown(ctx, ids)
 	if err != nil {
 		return false, s.blame(ctx, err)
 	}
-	shown := map[store.Quotation]bool{}
+	visible := map[store.Quotation]bool{}
 	for _, q := range quoted {
-		rev, ok := revs[q.RevID]
-		shown[q] = ok && !rev.Hidden
+		visible[q] = shown[q.RevID]
+		purged = purged || !visible[q]
 	}
-	if err := b.store.Unquote(ctx, s.ID, shown); err != nil {
+	if err := b.store.Unquote(ctx, s.ID, visible); err != nil {
 		return false, storeError{err}
 	}
-	return slices.Contains(slices.Collect(maps.Values(shown)), false), nil
+	return purged, nil
 }

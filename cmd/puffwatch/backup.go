@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -15,8 +14,8 @@ func (a *app) backupCommand() *cobra.Command {
 		Short: "Copy one snapshot of the store to a new SQLite file, while the daemon runs",
 		Args:  oneFile,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if setup.StoreMissing(a.cfg) {
-				return fmt.Errorf("%s holds no store: name the daemon's folder with --data-dir", a.cfg.DataDir)
+			if err := a.requireStore(); err != nil {
+				return err
 			}
 			s, err := setup.Store(cmd.Context(), a.cfg)
 			if err != nil {

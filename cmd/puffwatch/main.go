@@ -127,6 +127,14 @@ func (a *app) withStore(ctx context.Context, do func(*store.Store) error) (err e
 	return do(s)
 }
 
+// requireStore fails where there is no store, for a command that an empty one would mislead.
+func (a *app) requireStore() error {
+	if setup.StoreMissing(a.cfg) {
+		return fmt.Errorf("%s holds no store: name the daemon's folder with --data-dir", a.cfg.DataDir)
+	}
+	return nil
+}
+
 // needs requires a command to be given at least one file.
 func needs(what string) cobra.PositionalArgs {
 	return func(_ *cobra.Command, args []string) error {

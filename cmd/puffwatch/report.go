@@ -11,7 +11,6 @@ import (
 
 	"github.com/puffwatch/puffwatch/bot"
 	"github.com/puffwatch/puffwatch/internal/report"
-	"github.com/puffwatch/puffwatch/internal/setup"
 	"github.com/puffwatch/puffwatch/internal/store"
 )
 
@@ -80,8 +79,8 @@ func (a *app) publishReports(ctx context.Context, wikis []string) error {
 	if len(wikis) == 0 {
 		return errors.New("no wiki has a report_page: set one in its [[wikis]] table")
 	}
-	if setup.StoreMissing(a.cfg) { // posting would empty the page
-		return fmt.Errorf("%s holds no store: name the daemon's folder with --data-dir", a.cfg.DataDir)
+	if err := a.requireStore(); err != nil { // posting would empty the page
+		return err
 	}
 	b, err := bot.Open(ctx, a.cfg, a.log)
 	if err != nil {
